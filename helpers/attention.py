@@ -1,0 +1,19 @@
+"""The one attention function behind every model in `helpers`."""
+
+import torch
+from torch import Tensor
+
+from ._catalogue import say
+
+
+def attend(query: Tensor, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    """Average `states` over time, weighted by how well each matches `query`.
+
+    Takes [batch, features], [batch, time, features] and [batch, time].
+    Returns the context [batch, features] and the weights [batch, time].
+    """
+    if not mask.any(dim=1).all():
+        raise ValueError(say("model.empty_row"))
+    scores = torch.einsum("bd,btd->bt", query, states)  # [batch, time]
+    weights = scores.masked_fill(~mask, -torch.inf).softmax(dim=1)  # padding gets exactly 0
+    return torch.einsum("bt,btd->bd", weights, states), weights

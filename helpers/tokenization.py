@@ -1,0 +1,54 @@
+"""Text to tokens, in English and Chinese."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+import rjieba
+
+from ._catalogue import say
+
+# Curly quotes become straight; zero-width spaces and byte-order marks go.
+_PLAIN = str.maketrans("‘’ʼ“”", "'''\"\"", "\u200b\ufeff")
+
+
+def normalize(text: str) -> str:
+    """One spelling for full-width forms, curly quotes and capitals."""
+    if not isinstance(text, str):
+        raise TypeError(say("text.not_text", kind=type(text).__name__))
+    text = text.encode(errors="replace").decode()  # half an emoji would crash the segmenter
+    return unicodedata.normalize("NFKC", text).translate(_PLAIN).lower()
+
+
+def tokenize(text: str, language: str) -> list[str]:
+    """Cut `text` into words and punctuation. `language` is "en" or "zh"."""
+    text = normalize(text)
+    if language == "en":
+        text = re.sub(r"<br />|[;:]", " ", text.replace('"', ""))
+        return re.sub(r"(['.,()!?])", r" \1 ", text).split()
+    if language == "zh":
+        return [word for piece in text.split() for word in rjieba.cut(piece)]
+    raise ValueError(say("text.language", language=language))
+
+
+def split_spaces(text: str) -> list[str]:
+    """Trust the spaces that are already in `text`."""
+    return normalize(text).split()
+
+
+def split_characters(text: str) -> list[str]:
+    """One token for each character that is not white space."""
+    return [character for character in normalize(text) if not character.isspace()]
+
+
+def longest_match(text: str, words: Collection[str]) -> list[str]:
+    """From left to right, take the longest of `words` that fits, or else one character."""
+    longest = max(map(len, words), default=1)
+    tokens = []
+    for piece in split_spaces(text):
+        start = 0
+        while start < len(piece):
+            candidates = (piece[start : start + size] for size in range(longest, 1, -1))
+            tokens.append(next((word for word in candidates if word in words), piece[start]))
+            start += len(tokens[-1])
+    return tokens
