@@ -91,3 +91,11 @@ class BiGRUAttention(AttentionNetwork):
         if ids.dim() != 1 or len(ids) == 0:
             raise ValueError(say("model.one_sentence", shape=list(ids.shape)))
         return super().forward(ids[None], torch.tensor([len(ids)]))
+
+
+class SummedEmbedding(nn.Embedding):
+    """A token's vector is the sum of its pieces': ids [batch, time, pieces] -> [batch, time, features]."""
+
+    def forward(self, ids: Tensor) -> Tensor:
+        summed = nn.functional.embedding_bag(ids.flatten(0, 1), self.weight, mode="sum")
+        return summed.unflatten(0, ids.shape[:2])

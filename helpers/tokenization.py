@@ -52,3 +52,10 @@ def longest_match(text: str, words: Collection[str]) -> list[str]:
             tokens.append(next((word for word in candidates if word in words), piece[start]))
             start += len(tokens[-1])
     return tokens
+
+
+def pieces(token: str, language: str) -> list[str]:
+    """The token, then parts that it shares with related words. A space marks where each was cut."""
+    if language == "zh":
+        return [token, f"{token[0]} ", f"{token[-1]} "]
+    return [token, f"{token[:4]} ", f"{token[:6]} ", f" {token[-3:]}"]

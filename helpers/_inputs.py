@@ -1,0 +1,55 @@
+"""Check the texts, labels and settings that people give AttentionClassifier."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ._catalogue import say
+
+_COUNTS = ("embedding_dim", "hidden_dim", "max_length", "max_vocab", "max_epochs", "patience")
+
+
+def as_texts(texts: Iterable[str]) -> list[str]:
+    if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
+        raise TypeError(say("fit.not_a_column"))
+    texts = list(texts)
+    for row, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise TypeError(say("fit.not_text", row=row, value=text))
+    return texts
+
+
+def as_labels(labels: Iterable[Any], count: int) -> np.ndarray:
+    labels = pd.Series(list(labels), dtype=object)
+    if len(labels) != count:
+        raise ValueError(say("fit.counts", texts=count, labels=len(labels)))
+    if labels.isna().any():
+        raise ValueError(say("fit.no_label", row=int(labels.isna().argmax())))
+    whole = all(isinstance(label, Real | np.bool_) and float(label).is_integer() for label in labels)
+    if not whole and not all(isinstance(label, str) for label in labels):
+        raise TypeError(say("fit.label_kinds"))
+    return np.array(labels.tolist())
+
+
+def check_settings(settings: Mapping[str, Any]) -> None:
+    for name in _COUNTS if settings["batch_size"] is None else (*_COUNTS, "batch_size"):
+        if not isinstance(settings[name], Integral) or settings[name] < 1:
+            raise ValueError(say("fit.positive", name=name, value=settings[name]))
+    for name in ("dropout", "word_dropout"):
+        if not isinstance(settings[name], Real) or not 0 <= settings[name] < 1:
+            raise ValueError(say("fit.share", name=name, value=settings[name]))
+
+
+def validation_rows(labels: np.ndarray, seed: int) -> np.ndarray:
+    """True for a tenth of each class. A class keeps its only row for training."""
+    held = np.zeros(len(labels), dtype=bool)
+    random = np.random.default_rng(seed)
+    for label in np.unique(labels):
+        rows = random.permutation(np.flatnonzero(labels == label))
+        held[rows[: max(len(rows) // 10, len(rows) > 1)]] = True
+    if not held.any():
+        raise ValueError(say("fit.all_different"))
+    return held

@@ -1,0 +1,55 @@
+"""Execute lessons and store clean outputs: python -m tools.refresh [NOTEBOOK ...]"""
+
+import argparse
+import os
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+from .lessons import QUIET, lessons, read
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def execute(notebook: NotebookNode, folder: Path) -> None:
+    """Run `notebook` in a fresh kernel, with `folder` as its working directory."""
+    client = NotebookClient(
+        notebook,
+        timeout=900,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": str(folder)}},
+    )
+    client.execute(env=os.environ | QUIET)
+
+
+def clean(notebook: NotebookNode) -> None:
+    """Keep nothing that belongs to one machine or one kernel."""
+    notebook.metadata = {
+        "kernelspec": {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"},
+        "language_info": {"name": "python"},
+    }
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if output.get("name") == "stderr":
+                raise SystemExit(f"Cell {cell.id} wrote to stderr, which nbval cannot compare:\n{output.text}")
+            # Without its kernel a widget shows "model not found". Its HTML snapshot stays.
+            output.get("data", {}).pop(WIDGET, None)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notebooks", nargs="*", type=Path, help="default: every lesson of both editions")
+    for path in parser.parse_args().notebooks or lessons("en") + lessons("zh"):
+        notebook = read(path)
+        execute(notebook, path.parent)
+        clean(notebook)
+        nbformat.write(nbformat.from_dict(notebook), path)
+        print("refreshed", path)
+
+
+if __name__ == "__main__":
+    main()
