@@ -39,5 +39,7 @@ def read(path: str | Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
         raise ValueError(say("storage.damaged", name=path.name)) from error
     if newer:
-        raise ValueError(say("storage.newer", name=path.name, found=description["format_version"], known=FORMAT_VERSION))
+        raise ValueError(
+            say("storage.newer", name=path.name, found=description["format_version"], known=FORMAT_VERSION)
+        )
     return description, tensors

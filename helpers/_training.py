@@ -85,12 +85,19 @@ class Trainer:
                 train_loss = self.epoch(train)
                 logits = logits_of(self.average, validation.rows)
                 # Judge each epoch at the temperature that suits it, so that mere overconfidence is not held against it.
-                loss, temperature = min((cross_entropy(logits / t, validation.targets).item(), t) for t in _TEMPERATURES)
+                loss, temperature = min(
+                    (cross_entropy(logits / t, validation.targets).item(), t) for t in _TEMPERATURES
+                )
                 if not math.isfinite(loss):
                     raise FloatingPointError(say("fit.diverged"))
                 accuracy = (logits.argmax(dim=1) == validation.targets).float().mean().item()
                 history.append(
-                    {"epoch": epoch, "train_loss": train_loss, "validation_loss": loss, "validation_accuracy": accuracy}
+                    {
+                        "epoch": epoch,
+                        "train_loss": train_loss,
+                        "validation_loss": loss,
+                        "validation_accuracy": accuracy,
+                    }
                 )
                 if loss < best_loss - 1e-4:
                     best, best_loss, best_epoch = _at_temperature(self.average, temperature), loss, epoch

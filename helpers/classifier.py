@@ -89,14 +89,21 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
             (torch.default_generator.manual_seed if on_cpu else torch.manual_seed)(int(self.seed))
             vocab, network = self._untrained(token_lists, len(classes))
             train, held_out = (
-                Examples([self._ids(tokens, vocab) for tokens in part], torch.tensor(np.searchsorted(classes, y)))
+                Examples(
+                    [self._ids(tokens, vocab) for tokens in part], torch.tensor(np.searchsorted(classes, y))
+                )
                 for part, y in [(token_lists, labels), (held_tokens, held_labels)]
             )
             # Small batches give a small set enough steps in an epoch; large ones get a large set done.
             batch_size = self.batch_size or min(max(len(labels) // 180, 8), 128)
             trainer = Trainer(network.to(device), self.learning_rate, batch_size, self.word_dropout)
             network, history = trainer.fit(train, held_out, self.max_epochs, self.patience, self.progress)
-        self.classes_, self.vocab_, self.network_, self.history_ = classes, vocab, network, pd.DataFrame(history)
+        self.classes_, self.vocab_, self.network_, self.history_ = (
+            classes,
+            vocab,
+            network,
+            pd.DataFrame(history),
+        )
         return self
 
     def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
@@ -148,7 +155,9 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
             model.classes_, model.vocab_ = np.array(description["classes"]), Vocab(description["tokens"])
             model.history_ = pd.DataFrame(description["history"])
             with torch.device("meta"):  # shapes only: no memory is taken on the file's word
-                network = model._network(len(model.vocab_), tensors["embedding.weight"].shape[1], len(model.classes_))
+                network = model._network(
+                    len(model.vocab_), tensors["embedding.weight"].shape[1], len(model.classes_)
+                )
             network.load_state_dict(tensors, assign=True)
         except (KeyError, IndexError, TypeError, ValueError, RuntimeError) as error:
             raise ValueError(say("storage.damaged", name=Path(path).name)) from error

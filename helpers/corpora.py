@@ -59,7 +59,9 @@ def load_reviews(language: str) -> Split:
     frame = frame[keep & (frame.key != "")].drop_duplicates("key")
 
     # Ordering by a hash shuffles the same way on every machine and library version.
-    frame = frame.sort_values("key", key=lambda keys: keys.map(lambda k: hashlib.sha256(k.encode()).hexdigest()))
+    frame = frame.sort_values(
+        "key", key=lambda keys: keys.map(lambda k: hashlib.sha256(k.encode()).hexdigest())
+    )
     place = frame.groupby("label").cumcount() / frame.groupby("label").label.transform("size")
     parts = [place < 0.7, (place >= 0.7) & (place < 0.8), place >= 0.8]
     return Split(*(frame.loc[part, ["text", "label"]].reset_index(drop=True) for part in parts))

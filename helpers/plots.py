@@ -51,7 +51,9 @@ def _cells(axes: Axes, values: np.ndarray, texts: Any, top: float, bar: str = ""
     axes.tick_params(length=0)
 
 
-def heat_map(token_lists: Sequence[Sequence[str]], weights: Any, rows: Sequence[str], title: str = "") -> Figure:
+def heat_map(
+    token_lists: Sequence[Sequence[str]], weights: Any, rows: Sequence[str], title: str = ""
+) -> Figure:
     """One sentence a row, named by `rows`; each cell shows its token and weight. Padding is hatched."""
     time = max(map(len, weights))
     values = np.full((len(token_lists), time), np.nan)
@@ -95,7 +97,9 @@ def matrix(
     return figure
 
 
-def curves(series: Mapping[str, Any], x: Sequence[float] | None = None, log: bool = False, **labels: Any) -> Figure:
+def curves(
+    series: Mapping[str, Any], x: Sequence[float] | None = None, log: bool = False, **labels: Any
+) -> Figure:
     """A line for each series. A series of several runs [runs, points] shows its median and its range."""
     figure, axes = _figure(8, 3.8)
     for index, (name, values) in enumerate(series.items()):
@@ -105,7 +109,9 @@ def curves(series: Mapping[str, Any], x: Sequence[float] | None = None, log: boo
         style = ["-", "--", "-.", ":"][index % 4]
         (line,) = axes.plot(steps, np.median(runs, axis=0), style, marker=marker, linewidth=2, label=name)
         if len(runs) > 1:
-            axes.fill_between(steps, runs.min(0), runs.max(0), color=line.get_color(), alpha=0.15, linewidth=0)
+            axes.fill_between(
+                steps, runs.min(0), runs.max(0), color=line.get_color(), alpha=0.15, linewidth=0
+            )
     if log:
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter("{x:g}")  # the default is a formula, and formulas are off
@@ -140,7 +146,9 @@ def plane(tokens: Sequence[str], panels: Mapping[str, Any], groups: Mapping[str,
     for axes, (title, vectors) in zip(np.atleast_1d(all_axes), panels.items(), strict=True):
         points = dict(zip(tokens, _array(vectors), strict=True))
         for (name, members), colour, marker in zip(groups.items(), PALETTE, "o^sD", strict=False):
-            axes.scatter(*np.transpose([points[token] for token in members]), c=colour, marker=marker, label=name)
+            axes.scatter(
+                *np.transpose([points[token] for token in members]), c=colour, marker=marker, label=name
+            )
             for token in members:
                 axes.annotate(token, points[token], xytext=(5, 3), textcoords="offset points", color=colour)
         axes.set_title(title)
@@ -156,7 +164,9 @@ def arrows(keys: Mapping[str, Any], query: Any) -> Figure:
     drawn = [(token, _array(key), PALETTE[0], 0.012) for token, key in keys.items()]
     for name, (x, y), colour, width in [*drawn, (say("plots.query"), _array(query), PALETTE[1], 0.02)]:
         axes.quiver(0, 0, x, y, color=colour, angles="xy", scale_units="xy", scale=1, width=width)
-        axes.annotate(f"{name} ({x:g}, {y:g})", (x, y), (-12, 9 if y >= 0 else -18), textcoords="offset points")
+        axes.annotate(
+            f"{name} ({x:g}, {y:g})", (x, y), (-12, 9 if y >= 0 else -18), textcoords="offset points"
+        )
         axes.update_datalim([(x - 0.8, y - 0.6), (x + 1, y + 0.6)])
     axes.autoscale()
     axes.set_aspect("equal")

@@ -26,7 +26,9 @@ def _file(source: str | Path, name: str) -> str:
     try:
         return hf_hub_download(str(source), name)
     except Exception as error:  # the hub's client and its HTTP library share no base class
-        raise PretrainedUnavailable(say("pretrained.download", source=source, kind=type(error).__name__)) from error
+        raise PretrainedUnavailable(
+            say("pretrained.download", source=source, kind=type(error).__name__)
+        ) from error
 
 
 def word_vectors(source: str | Path, words: Iterable[str]) -> tuple[Vocab, Tensor]:
@@ -46,7 +48,9 @@ def word_vectors(source: str | Path, words: Iterable[str]) -> tuple[Vocab, Tenso
             raise PretrainedUnavailable(say("pretrained.no_table", source=source))
         table = stored.get_tensor(names[0]).float()
 
-    vocab = Vocab([*words, *sorted(word for word in tokenizer.get_vocab() if word.isalpha() and word.islower())])
+    vocab = Vocab(
+        [*words, *sorted(word for word in tokenizer.get_vocab() if word.isalpha() and word.islower())]
+    )
     tokenizer.no_padding()
     vectors = torch.zeros(len(vocab), table.shape[1])  # <unk> and <pad> stay zero
     for index, word in enumerate(vocab.tokens[2:], start=2):

@@ -22,7 +22,14 @@ CHINESE_SET = ToySet(
 
 ENGLISH_SET = ToySet(
     # "fill" is the set's own typo.
-    sentences=["shopping is fun", "good luck", "i fill sick", "thank you", "what a bad day", "such a bad girl"],
+    sentences=[
+        "shopping is fun",
+        "good luck",
+        "i fill sick",
+        "thank you",
+        "what a bad day",
+        "such a bad girl",
+    ],
     labels=[0, 0, 1, 0, 1, 1],
     label_names=["good", "bad"],
 )

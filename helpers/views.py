@@ -37,7 +37,9 @@ def _html(value: Any) -> str:
 
 def note(text: str, colour: str = "#888888") -> View:
     """A line of plain text with a coloured bar beside it."""
-    return View(f'<div style="margin:6px 0;padding:3px 10px;border-left:4px solid {colour}">{_html(text)}</div>')
+    return View(
+        f'<div style="margin:6px 0;padding:3px 10px;border-left:4px solid {colour}">{_html(text)}</div>'
+    )
 
 
 def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> View:
@@ -48,7 +50,9 @@ def table(header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> View:
         return "<tr>" + "".join(f'<{tag} style="{style}">{_html(cell)}</{tag}>' for cell in cells) + "</tr>\n"
 
     body = "".join(line("td", row) for row in rows)
-    return View(f'<table style="font-size:14px"><thead>{line("th", header)}</thead><tbody>{body}</tbody></table>')
+    return View(
+        f'<table style="font-size:14px"><thead>{line("th", header)}</thead><tbody>{body}</tbody></table>'
+    )
 
 
 def chips(

@@ -48,7 +48,9 @@ def live_text(render: Callable[[str], View], presets: Sequence[str]) -> Live:
 
     box = ipywidgets.Text(presets[0] if presets else "", layout={"width": "min(46em, 98%)"})
     live = Live(guarded, text=box)
-    buttons = [ipywidgets.Button(description=text, tooltip=text, layout={"width": "auto"}) for text in presets]
+    buttons = [
+        ipywidgets.Button(description=text, tooltip=text, layout={"width": "auto"}) for text in presets
+    ]
     for button in buttons:
         button.on_click(lambda clicked: setattr(box, "value", clicked.description))
     live.children = (ipywidgets.Box(buttons, layout={"flex_flow": "row wrap"}), *live.children)

@@ -35,7 +35,9 @@ def clean(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             if output.get("name") == "stderr":
-                raise SystemExit(f"Cell {cell.id} wrote to stderr, which nbval cannot compare:\n{output.text}")
+                raise SystemExit(
+                    f"Cell {cell.id} wrote to stderr, which nbval cannot compare:\n{output.text}"
+                )
             # Without its kernel a widget shows "model not found". Its HTML snapshot stays.
             output.get("data", {}).pop(WIDGET, None)
 

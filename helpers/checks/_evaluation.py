@@ -30,7 +30,9 @@ def texts_needed(accuracy: float, margin: float) -> int:
 
 
 @exercise(
-    lambda: [(torch.randn(*shape).softmax(1), torch.randn(*shape).softmax(1)) for shape in [(2, 3), (4, 4), (1, 6)]],
+    lambda: [
+        (torch.randn(*shape).softmax(1), torch.randn(*shape).softmax(1)) for shape in [(2, 3), (4, 4), (1, 6)]
+    ],
     doubled=lambda first, second: (first - second).abs().sum(dim=1),
     signed=lambda first, second: (first - second).sum(dim=1) / 2,
     axis=lambda first, second: (first - second).abs().sum(dim=0) / 2,
@@ -41,7 +43,8 @@ def moved_weight(first: Tensor, second: Tensor) -> Tensor:
 
 @exercise(
     lambda: [
-        (torch.tensor([0.5, 0.3, 0.1, 0.06, 0.04]), torch.tensor([2.0, 3.0, -1.0, 1.0, 0.0]), k) for k in (1, 2, 3)
+        (torch.tensor([0.5, 0.3, 0.1, 0.06, 0.04]), torch.tensor([2.0, 3.0, -1.0, 1.0, 0.0]), k)
+        for k in (1, 2, 3)
     ],
     same_rank=lambda first, second, k: (first.topk(k).indices == second.topk(k).indices).sum() / k,
     count=lambda first, second, k: top_overlap(first, second, k) * k,
@@ -52,7 +55,11 @@ def top_overlap(first: Tensor, second: Tensor, k: int) -> float:
 
 
 @exercise(
-    lambda: [(list("aaaaaabb"), list("aaaaabbb")), (list("aabbbc"), list("abbbcc")), (list("ab"), list("ab"))],
+    lambda: [
+        (list("aaaaaabb"), list("aaaaabbb")),
+        (list("aabbbc"), list("abbbcc")),
+        (list("ab"), list("ab")),
+    ],
     plain=lambda labels, predicted: np.mean(np.array(labels) == np.array(predicted)),
     precision=lambda labels, predicted: balanced_accuracy(predicted, labels),
 )

@@ -114,7 +114,9 @@ def top_layer_query(final: Tensor) -> Tensor:
 
 
 @exercise(
-    lambda: [(torch.randn(b, d), torch.randn(d, d), torch.randn(b, t, d)) for b, t, d in [(2, 3, 4), (3, 3, 3)]],
+    lambda: [
+        (torch.randn(b, d), torch.randn(d, d), torch.randn(b, t, d)) for b, t, d in [(2, 3, 4), (3, 3, 3)]
+    ],
     transposed=lambda query, matrix, states: bilinear_scores(query, matrix.T, states),
     unused=lambda query, matrix, states: bilinear_scores(query, torch.eye(len(matrix)), states),
 )

@@ -77,7 +77,11 @@ def _shares(values: Tensor) -> Tensor:
 
 
 @exercise(
-    lambda: [(torch.randn(2, 3),), (torch.tensor([[1000.0, 999.0], [0.0, 1.0]]),), (torch.randn(1, 4) - 500,)],
+    lambda: [
+        (torch.randn(2, 3),),
+        (torch.tensor([[1000.0, 999.0], [0.0, 1.0]]),),
+        (torch.randn(1, 4) - 500,),
+    ],
     overflow=lambda scores: _shares(scores.exp()),
     one_maximum=lambda scores: _shares((scores - scores.max()).exp()),
     axis=lambda scores: scores.softmax(dim=0),

@@ -11,7 +11,9 @@ _VOCAB = Vocab(["a", "bad", "day", "good"])
 
 
 @exercise(
-    lambda: [(text.split(), _VOCAB) for text in ["a very very bad day", "good day", "no no no good", "hm", ""]],
+    lambda: [
+        (text.split(), _VOCAB) for text in ["a very very bad day", "good day", "no no no good", "hm", ""]
+    ],
     distinct=lambda tokens, vocab: unknown_rate(set(tokens), vocab),
     known=lambda tokens, vocab: 1 - unknown_rate(tokens, vocab) if tokens else 0.0,
     count=lambda tokens, vocab: sum(token not in vocab for token in tokens),
