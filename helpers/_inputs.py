@@ -41,6 +41,10 @@ def check_settings(settings: Mapping[str, Any]) -> None:
     for name in ("dropout", "word_dropout"):
         if not isinstance(settings[name], Real) or not 0 <= settings[name] < 1:
             raise ValueError(say("fit.share", name=name, value=settings[name]))
+    if not isinstance(settings["learning_rate"], Real) or not settings["learning_rate"] > 0:
+        raise ValueError(say("fit.rate", value=settings["learning_rate"]))
+    if not isinstance(settings["seed"], Integral) or settings["seed"] < 0:
+        raise ValueError(say("fit.seed", value=settings["seed"]))
 
 
 def validation_rows(labels: np.ndarray, seed: int) -> np.ndarray:

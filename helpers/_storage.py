@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import safetensors.torch
+import torch
 from torch import Tensor
 
 from ._atomic import replacing
@@ -12,6 +13,7 @@ from ._catalogue import say
 
 FORMAT_VERSION = 1
 _KEY = "attention-lessons"
+_SIGNATURE = f'{{"__metadata__":{{"{_KEY}":'.encode()  # follows the 8 bytes that give the header's length
 
 
 def write(path: str | Path, description: dict[str, Any], tensors: dict[str, Tensor]) -> None:
@@ -20,7 +22,7 @@ def write(path: str | Path, description: dict[str, Any], tensors: dict[str, Tens
         {"format_version": FORMAT_VERSION, **description},
         default=lambda value: value.item() if hasattr(value, "item") else str(value),
     )
-    tensors = {name: tensor.cpu().clone() for name, tensor in tensors.items()}
+    tensors = {name: tensor.to("cpu", torch.float32, copy=True) for name, tensor in tensors.items()}
     with replacing(path) as temporary:
         temporary.write_bytes(safetensors.torch.save(tensors, {_KEY: header}))
 
@@ -28,8 +30,8 @@ def write(path: str | Path, description: dict[str, Any], tensors: dict[str, Tens
 def read(path: str | Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
     path = Path(path).expanduser()
     with path.open("rb") as file:
-        start = file.read(64)
-    if len(start) == 64 and _KEY.encode() not in start:
+        start = file.read(8 + len(_SIGNATURE))[8:]
+    if not _SIGNATURE.startswith(start):  # A file cut inside the signature is truncated, not foreign.
         raise ValueError(say("storage.foreign", name=path.name))
     try:
         with safetensors.safe_open(path, framework="pt") as stored:
@@ -42,4 +44,6 @@ def read(path: str | Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
         raise ValueError(
             say("storage.newer", name=path.name, found=description["format_version"], known=FORMAT_VERSION)
         )
+    if not all(tensor.dtype == torch.float32 and tensor.isfinite().all() for tensor in tensors.values()):
+        raise ValueError(say("storage.damaged", name=path.name))
     return description, tensors
