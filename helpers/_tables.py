@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from collections import Counter
 from contextlib import closing
@@ -26,7 +27,30 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
 Rows = dict[int, list[str]]
 
 
-def decode(path: Path, encoding: str | None, notes: list[str]) -> str:
+def read_rows(
+    path: Path,
+    encoding: str | None,
+    delimiter: str | None,
+    quotes: bool | None,
+    sheet: str | int | None,
+    notes: list[str],
+) -> tuple[Rows, str | None]:
+    """The file's rows, and its delimiter if its format has one."""
+    if not path.is_file():
+        raise FileNotFoundError(say("files.missing", path=path))
+    if path.stat().st_size > SIZE_LIMIT:
+        raise ValueError(say("files.too_large", name=path.name, limit=SIZE_LIMIT // MEGABYTE))
+    # The last three cannot be read, but get the message that says how to save them.
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"):
+        return _sheet_rows(path, sheet, notes), None
+    content = _decode(path, encoding, notes)
+    if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r'\s*\{\s*"', content):
+        return _json_rows(content, notes), None
+    delimiter = delimiter or _guess_delimiter(content)
+    return _delimited_rows(content, delimiter, quotes, notes), delimiter
+
+
+def _decode(path: Path, encoding: str | None, notes: list[str]) -> str:
     data = path.read_bytes()
     if encoding:
         try:
@@ -41,8 +65,8 @@ def decode(path: Path, encoding: str | None, notes: list[str]) -> str:
     return content.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def guess_delimiter(content: str) -> str:
-    """The delimiter that cuts the most rows into equally many cells. Tabs are rarest in prose, so win ties."""
+def _guess_delimiter(content: str) -> str:
+    """The delimiter that cuts the most rows into equally many cells. Tabs, rarest in prose, win ties."""
 
     def regular_rows(delimiter: str) -> int:
         rows = islice(filter(any, _csv_reader(content, delimiter)), 1000)
@@ -51,7 +75,7 @@ def guess_delimiter(content: str) -> str:
     return max("\t;,", key=regular_rows)
 
 
-def delimited_rows(content: str, delimiter: str, quotes: bool | None, notes: list[str]) -> Rows:
+def _delimited_rows(content: str, delimiter: str, quotes: bool | None, notes: list[str]) -> Rows:
     if len(delimiter) != 1:
         raise ValueError(say("files.bad_delimiter", delimiter=delimiter))
     notes.append(say("files.delimited", delimiter=delimiter))
@@ -70,7 +94,7 @@ def delimited_rows(content: str, delimiter: str, quotes: bool | None, notes: lis
     return dict(enumerate(_csv_reader(content, delimiter, quoting=csv.QUOTE_NONE), 1))
 
 
-def json_rows(content: str, notes: list[str]) -> Rows:
+def _json_rows(content: str, notes: list[str]) -> Rows:
     """The keys become a header, in row 0."""
     notes.append(say("files.json_lines"))
     records = {}
@@ -84,7 +108,7 @@ def json_rows(content: str, notes: list[str]) -> Rows:
     return {0: keys} | {n: [_string(record.get(key)) for key in keys] for n, record in records.items()}
 
 
-def sheet_rows(path: Path, sheet: str | int | None, notes: list[str]) -> Rows:
+def _sheet_rows(path: Path, sheet: str | int | None, notes: list[str]) -> Rows:
     try:
         with zipfile.ZipFile(path) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())

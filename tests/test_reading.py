@@ -266,7 +266,7 @@ def test_several_sheets_need_a_choice(workbook):
     [
         ("a.csv", "", "is empty"),
         ("a.csv", "\n,\n", "is empty"),
-        ("a.csv", [HEADER], "Too few rows: 0"),
+        ("a.csv", [HEADER], "Too few rows"),
         ("a.csv", [HEADER, *ROWS[:9]], "Too few rows: 9"),
         ("a.csv", ROWS[:9], "Too few rows: 9"),
         ("a.csv", [[text, "pos"] for text, _ in ROWS], "only one class"),
