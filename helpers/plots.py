@@ -56,13 +56,16 @@ def heat_map(
 ) -> Figure:
     """One sentence a row, named by `rows`; each cell shows its token and weight. Padding is hatched."""
     time = max(map(len, weights))
+    word_width = 0.095 * max(len(token.encode()) for tokens in token_lists for token in tokens)
+    stacked = time * (0.7 + word_width) > 9.5  # too wide to put each weight beside its token
     values = np.full((len(token_lists), time), np.nan)
     texts = [[""] * time for _ in token_lists]
     for row, (tokens, row_weights) in enumerate(zip(token_lists, weights, strict=True)):
         values[row, : len(tokens)] = _array(row_weights)[: len(tokens)]
-        texts[row][: len(tokens)] = [f"{token}  {values[row, i]:.2f}" for i, token in enumerate(tokens)]
-    cell_width = 0.55 + 0.085 * max(len(token.encode()) for tokens in token_lists for token in tokens)
-    figure, axes = _figure(2.4 + time * max(cell_width, 1.15), max(2.2, 0.7 + 0.42 * len(token_lists)))
+        gap = "\n" if stacked else "  "
+        texts[row][: len(tokens)] = [f"{token}{gap}{values[row, i]:.2f}" for i, token in enumerate(tokens)]
+    width, height = (max(0.15 + word_width, 0.7), 0.62) if stacked else (max(0.7 + word_width, 1.15), 0.42)
+    figure, axes = _figure(2.4 + time * width, max(2.2, 0.7 + height * len(token_lists)))
     _cells(axes, values, texts, top=1, bar=say("plots.weight"))
     axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
     axes.set_title(title)
@@ -127,13 +130,15 @@ def curves(
 def spread(groups: Mapping[str, Any], **labels: Any) -> Figure:
     """A row for each group: one dot a value, and a bar at the median."""
     figure, axes = _figure(8, 1.3 + 0.6 * len(groups))
+    step = np.ptp(labels.get("xlim") or np.concatenate([_array(v) for v in groups.values()])) / 60 or 1
     for row, values in enumerate(groups.values()):
         dots = np.sort(_array(values))
-        # Equal values stand above one another instead of hiding one another.
-        offsets = np.concatenate([np.arange(n) - (n - 1) / 2 for n in np.unique(dots, return_counts=True)[1]])
+        # Close values stand above one another instead of hiding one another.
+        counts = np.unique((dots / step).round(), return_counts=True)[1]
+        offsets = np.concatenate([np.arange(n) - (n - 1) / 2 for n in counts])
         offsets *= min(0.12, 0.32 / max(offsets.max(), 1))
         axes.scatter(dots, row + offsets, color=PALETTE[0], alpha=0.65, s=50, linewidth=0, clip_on=False)
-        axes.vlines(np.median(dots), row - 0.4, row + 0.4, color=PALETTE[1], linewidth=2)
+        axes.vlines(np.median(dots), row - 0.4, row + 0.4, color=PALETTE[1], linewidth=2, clip_on=False)
     axes.set_yticks(range(len(groups)), list(groups))
     axes.set(ylim=(len(groups) - 0.5, -0.5), **labels)
     axes.grid(axis="x", alpha=0.4)
@@ -164,9 +169,8 @@ def arrows(keys: Mapping[str, Any], query: Any) -> Figure:
     drawn = [(token, _array(key), PALETTE[0], 0.012) for token, key in keys.items()]
     for name, (x, y), colour, width in [*drawn, (say("plots.query"), _array(query), PALETTE[1], 0.02)]:
         axes.quiver(0, 0, x, y, color=colour, angles="xy", scale_units="xy", scale=1, width=width)
-        axes.annotate(
-            f"{name} ({x:g}, {y:g})", (x, y), (-12, 9 if y >= 0 else -18), textcoords="offset points"
-        )
+        offset = (-25, 9 if y >= 0 and name in keys else -20)  # the query may lie along a key
+        axes.annotate(f"{name} ({x:g}, {y:g})", (x, y), offset, textcoords="offset points", color=colour)
         axes.update_datalim([(x - 0.8, y - 0.6), (x + 1, y + 0.6)])
     axes.autoscale()
     axes.set_aspect("equal")

@@ -39,7 +39,7 @@ def word_vectors(source: str | Path, words: Iterable[str]) -> tuple[Vocab, Tenso
     try:
         from tokenizers import Tokenizer
 
-        tokenizer = Tokenizer.from_file(_file(source, "tokenizer.json"))
+        tokenizer = Tokenizer.from_file(_file(source, "tokenizer.json")).compile()
     except ImportError as error:
         raise PretrainedUnavailable(say("pretrained.extra")) from error
     with safetensors.safe_open(_file(source, "model.safetensors"), framework="pt") as stored:
@@ -51,9 +51,8 @@ def word_vectors(source: str | Path, words: Iterable[str]) -> tuple[Vocab, Tenso
     vocab = Vocab(
         [*words, *sorted(word for word in tokenizer.get_vocab() if word.isalpha() and word.islower())]
     )
-    tokenizer.no_padding()
     vectors = torch.zeros(len(vocab), table.shape[1])  # <unk> and <pad> stay zero
     for index, word in enumerate(vocab.tokens[2:], start=2):
-        if parts := tokenizer.encode(word, add_special_tokens=False).ids:
+        if parts := tokenizer.encode(word, add_special_tokens=False, padding=None).ids:
             vectors[index] = table[parts].mean(dim=0)  # the model cuts a rare word into parts
     return vocab, vectors / vectors.std()

@@ -81,7 +81,8 @@ def chips(
 
 def show_prediction(prediction: Prediction) -> View:
     """The label and its probability, then every token with its weight."""
-    headline = say("views.prediction", label=prediction.label, probability=prediction.probability)
+    chance = "> 99.9%" if prediction.probability > 0.999 else f"{prediction.probability:.1%}"
+    headline = say("views.prediction", label=prediction.label, probability=chance)
     view = View(f'<div style="font-size:16px;margin:4px 2px"><b>{_html(headline)}</b></div>')
     view += chips(prediction.tokens, prediction.weights, prediction.unknown)
     if all(prediction.unknown):

@@ -1,0 +1,45 @@
+"""Boxes, arrows and words on a sheet 15 units wide."""
+
+from itertools import pairwise
+
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, FancyArrowPatch, FancyBboxPatch
+
+BLUE, ORANGE, GREEN, GREY, INK = "#0072B2", "#D55E00", "#009E73", "#8a8a8a", "#222222"
+_FILLS = {BLUE: "#e1eff8", ORANGE: "#fce9db", GREEN: "#ddf3ec", GREY: "#f3f3f3"}
+
+Point = tuple[float, float]
+
+
+class Canvas:
+    def __init__(self, height: float, edition: str) -> None:
+        self.edition = edition
+        self.figure = Figure(figsize=(10, height / 1.5), layout="none")
+        self.axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, 15), ylim=(0, height))
+        self.axes.set_axis_off()
+
+    def t(self, english: str, chinese: str) -> str:
+        """The words for this edition."""
+        return {"en": english, "zh": chinese}[self.edition]
+
+    def text(self, x: float, y: float, text: str, colour: str = INK, size: float = 14) -> None:
+        self.axes.text(x, y, text, ha="center", va="center", color=colour, size=size, parse_math=True)
+
+    def box(
+        self, x: float, y: float, text: str, colour: str = BLUE, width: float = 1.6, height: float = 0.7
+    ) -> None:
+        corner = (x - width / 2, y - height / 2)
+        style = {"facecolor": _FILLS[colour], "edgecolor": colour, "linewidth": 1.4}
+        self.axes.add_patch(FancyBboxPatch(corner, width, height, "round,pad=0,rounding_size=0.1", **style))
+        self.text(x, y, text)
+
+    def sign(self, x: float, y: float, symbol: str) -> None:
+        self.axes.add_patch(Circle((x, y), 0.3, facecolor="white", edgecolor=INK, linewidth=1.4))
+        self.text(x, y + 0.02, symbol, size=16)
+
+    def arrow(self, *points: Point, colour: str = INK, width: float = 1.5) -> None:
+        """Straight pieces through `points`, with a head on the last."""
+        for start, end in pairwise(points):
+            head = "-|>" if end == points[-1] else "-"
+            style = {"color": colour, "linewidth": width, "shrinkA": 0, "shrinkB": 0, "mutation_scale": 15}
+            self.axes.add_patch(FancyArrowPatch(start, end, arrowstyle=head, **style))

@@ -1,0 +1,196 @@
+"""One function for each diagram. Its name is the name of the image."""
+
+from .canvas import BLUE, GREEN, GREY, ORANGE, Canvas
+
+
+def course_map(edition: str) -> Canvas:
+    c = Canvas(3.4, edition)
+    stages = [
+        (c.t("The parts", "零件"), "01 – 03", c.t("tokens, padding,\nattention", "分词、填充、\n注意力")),
+        (c.t("Two models", "两个模型"), "04 – 05", c.t("BiLSTM in Chinese,\nBiGRU in English", "中文 BiLSTM、\n英文 BiGRU")),
+        (c.t("Is it right?", "对不对？"), "06 – 08", c.t("bugs, real reviews,\nexplanations", "找错、真实评论、\n可解释性")),
+        (c.t("Onward", "再进一步"), "09 – 10", c.t("Transformers,\nyour own data", "Transformer、\n你自己的数据")),
+    ]
+    for index, (name, numbers, content) in enumerate(stages):
+        x = 1.8 + 3.8 * index
+        c.box(x, 2.3, f"{name}\n{numbers}", [BLUE, BLUE, ORANGE, GREEN][index], 3, 1.5)
+        c.text(x, 0.8, content)
+        if index:
+            c.arrow((x - 2.25, 2.3), (x - 1.55, 2.3))
+    return c
+
+
+def text_to_ids(edition: str) -> Canvas:
+    c = Canvas(2.7, edition)
+    c.box(1.5, 1.1, "Good luck!", GREY, 2.5)
+    for index, (token, number) in enumerate([("good", "8"), ("luck", "11"), ("!", "0")]):
+        c.box(5.6 + 1.3 * index, 1.1, token, BLUE, 1.15)
+        c.box(12 + 1.1 * index, 1.1, number, GREEN, 0.95)
+    for x, name in [(1.5, c.t("text", "文本")), (6.9, c.t("tokens", "词元")), (13.1, c.t("ids", "编号"))]:
+        c.text(x, 2.1, name, size=16)
+    for start, end, name in [(2.9, 4.9, c.t("tokenizer", "分词器")), (8.95, 11.35, c.t("vocabulary", "词表"))]:
+        c.arrow((start, 1.1), (end, 1.1))
+        c.text((start + end) / 2, 0.6, name, ORANGE)
+    return c
+
+
+def padding_leak(edition: str) -> Canvas:
+    c = Canvas(4.2, edition)
+    c.text(1.2, 3.4, c.t("forward", "前向"))
+    c.text(1.2, 1.0, c.t("backward", "后向"))
+    for index, token in enumerate(["good", "luck", "<pad>", "<pad>", "<pad>"]):
+        x, real = 3.6 + 2.5 * index, index < 2
+        c.box(x, 2.2, token, BLUE if real else GREY)
+        c.box(x, 3.4, c.t("clean", "干净") if real else c.t("changed", "变了"), GREEN if real else ORANGE, 1.7)
+        c.box(x, 1.0, c.t("changed", "变了"), ORANGE, 1.7)
+        c.arrow((x, 2.55), (x, 3.05), colour=GREY)
+        c.arrow((x, 1.85), (x, 1.35), colour=GREY)
+        if index < 4:
+            c.arrow((x + 0.85, 3.4), (x + 1.65, 3.4), width=2)
+            c.arrow((x + 1.65, 1.0), (x + 0.85, 1.0), width=2)
+    c.text(13.6, 0.3, c.t("starts here", "从这里读起"), ORANGE)
+    return c
+
+
+def attention_steps(edition: str) -> Canvas:
+    c = Canvas(4.3, edition)
+    c.box(1.0, 1.8, c.t("query", "查询"), ORANGE)
+    for token, y in [("a", 2.8), ("bad", 1.8), ("day", 0.8)]:
+        c.arrow((1.8, 1.8), (2.7, y), colour=ORANGE)
+        c.box(3.8, y, c.t(f"key of {token}", f"{token} 的键"), BLUE, 2.2)
+        c.arrow((4.9, y), (6.4, y))
+        c.arrow((8.0, y), (9.6, y), width=4 if token == "bad" else 1.2)
+        c.box(10.8, y, c.t(f"value of {token}", f"{token} 的值"), BLUE, 2.4)
+        c.arrow((12.0, y), (13.0, 1.8 + (y - 1.8) / 5), colour=GREEN, width=4 if token == "bad" else 1.2)
+    c.box(7.2, 1.8, "softmax", GREY, 1.6, 2.7)
+    c.box(13.9, 1.8, c.t("context", "上下文"), GREEN, 1.8)
+    for x, name in [(5.6, c.t("1. scores", "1. 分数")), (8.8, c.t("2. weights", "2. 权重")), (12.6, c.t("3. mix", "3. 混合"))]:
+        c.text(x, 3.75, name, size=16)
+    return c
+
+
+def lstm(edition: str) -> Canvas:
+    c = Canvas(4.9, edition)
+    c.text(1.0, 4.0, c.t("old memory\n", "旧记忆\n") + "$m_{t-1}$", GREEN)
+    c.text(14.0, 4.0, c.t("new memory\n", "新记忆\n") + "$m_t$", GREEN)
+    c.text(14.1, 2.7, c.t("new state\n", "新状态\n") + "$h_t$", BLUE)
+    for start, end in [(2.1, 2.9), (3.5, 7.0), (7.6, 12.8)]:
+        c.arrow((start, 4.0), (end, 4.0), colour=GREEN, width=3)
+    for x, y, symbol in [(3.2, 4.0, "×"), (7.3, 4.0, "+"), (7.3, 2.7, "×"), (11.5, 2.7, "×")]:
+        c.sign(x, y, symbol)
+    parts = [c.t("forget gate", "遗忘门") + " $f$", c.t("input gate", "输入门") + " $i$"]
+    parts += [c.t("candidate", "候选值") + " $g$", c.t("output gate", "输出门") + " $o$"]
+    for x, name in zip([3.2, 5.95, 8.7, 11.5], parts, strict=True):
+        c.box(x, 1.6, name, BLUE if "$g$" in name else ORANGE, 2.5)
+        c.arrow((x, 0.75), (x, 1.25), colour=GREY)
+    c.box(7.35, 0.45, c.t("the token $x_t$ and the old state $h_{t-1}$", "词元 $x_t$ 和旧状态 $h_{t-1}$"), GREY, 10.8, 0.6)
+    c.arrow((3.2, 1.95), (3.2, 3.7))
+    c.arrow((5.95, 1.95), (5.95, 2.7), (7.0, 2.7))
+    c.arrow((8.7, 1.95), (8.7, 2.7), (7.6, 2.7))
+    c.arrow((7.3, 3.0), (7.3, 3.7))
+    c.arrow((11.5, 1.95), (11.5, 2.4))
+    c.arrow((11.5, 4.0), (11.5, 3.0), colour=GREEN)
+    c.text(10.95, 3.45, "tanh", GREEN)
+    c.arrow((11.8, 2.7), (13.0, 2.7), colour=BLUE, width=3)
+    return c
+
+
+def gru(edition: str) -> Canvas:
+    c = Canvas(4.4, edition)
+    c.text(1.0, 3.6, c.t("old state\n", "旧状态\n") + "$h_{t-1}$", BLUE)
+    c.text(14.0, 3.6, c.t("new state\n", "新状态\n") + "$h_t$", BLUE)
+    for start, end in [(1.9, 8.7), (9.3, 11.5), (12.1, 13.0)]:
+        c.arrow((start, 3.6), (end, 3.6), colour=BLUE, width=3)
+    for x, y, symbol in [(3.4, 1.9, "×"), (9.0, 3.6, "×"), (11.8, 3.6, "+"), (11.8, 1.9, "×")]:
+        c.sign(x, y, symbol)
+    c.box(3.4, 0.6, c.t("reset gate", "重置门") + " $r$", ORANGE, 2.6)
+    c.box(6.4, 1.9, c.t("candidate", "候选值") + " $g$", BLUE, 2.5)
+    c.box(6.4, 0.6, c.t("token", "词元") + " $x_t$", GREY, 2)
+    c.box(9.0, 2.6, c.t("update gate", "更新门") + " $z$", ORANGE, 2.6, 0.65)
+    c.box(11.8, 0.6, "$1 - z$", ORANGE)
+    c.arrow((3.4, 3.6), (3.4, 2.2), colour=BLUE)
+    for start, end in [((3.4, 0.95), (3.4, 1.6)), ((3.7, 1.9), (5.15, 1.9)), ((6.4, 0.95), (6.4, 1.55))]:
+        c.arrow(start, end)
+    for start, end in [((7.65, 1.9), (11.5, 1.9)), ((9, 2.93), (9, 3.3)), ((11.8, 0.95), (11.8, 1.6))]:
+        c.arrow(start, end)
+    c.arrow((11.8, 2.2), (11.8, 3.3))
+    return c
+
+
+def _flow(edition: str, layer: str, shapes: list[str]) -> Canvas:
+    c = Canvas(4.5, edition)
+    names = [c.t("ids", "编号"), c.t("vectors", "向量"), c.t("states", "状态")]
+    names += [c.t("context", "上下文"), "logits", c.t("query", "查询")]
+    places = [(0.95, 1.3), (4.0, 1.3), (7.2, 1.3), (11.0, 1.3), (14.05, 1.3), (7.2, 3.6)]
+    for name, shape, (x, y), colour in zip(names, shapes, places, [GREY, BLUE, BLUE, GREEN, GREY, ORANGE], strict=True):
+        c.box(x, y, f"{name}\n{shape}", colour, 1.6 if colour == GREY else 2.1, 1.25)
+    steps = [c.t("embedding", "嵌入层"), layer, c.t("attention", "注意力"), c.t("linear", "线性层")]
+    for name, (start, end) in zip(steps, [(1.75, 2.95), (5.05, 6.15), (8.25, 9.95), (12.05, 13.25)], strict=True):
+        c.arrow((start, 1.3), (end, 1.3))
+        c.text((start + end) / 2, 0.35, name)
+    c.arrow((7.2, 1.93), (7.2, 2.97), colour=ORANGE)
+    c.text(5.3, 2.45, c.t("the two final states", "两个方向的最终状态"), ORANGE)
+    c.arrow((8.25, 3.6), (9.1, 3.6), (9.1, 1.4), colour=ORANGE)
+    c.text(11.9, 2.8, c.t("the states are both\nkeys and values", "状态既是键，\n也是值"), BLUE)
+    return c
+
+
+def bilstm_flow(edition: str) -> Canvas:
+    return _flow(edition, "BiLSTM", ["[13, 6]", "[13, 6, 2]", "[13, 6, 10]", "[13, 10]", "[13, 2]", "[13, 10]"])
+
+
+def bigru_flow(edition: str) -> Canvas:
+    return _flow(edition, "BiGRU", ["[3]", "[3, 50]", "[3, 256]", "[1, 256]", "[1, 2]", "[1, 256]"])
+
+
+def reshape(edition: str) -> Canvas:
+    c = Canvas(4.3, edition)
+    forward, backward = c.t("forward", "前向"), c.t("backward", "后向")
+    stored = [(name, direction) for direction in (forward, backward) for name in "AB"]
+    grids = [
+        (2.2, "final [2, batch, hidden]", stored),
+        (7.5, "reshape(batch, -1)", stored),
+        (12.8, "cat([final[0], final[1]], 1)", [stored[i] for i in (0, 2, 1, 3)]),
+    ]
+    for x, title, cells in grids:
+        c.text(x, 3.8, title)
+        for index, (name, direction) in enumerate(cells):
+            colour = BLUE if name == "A" else ORANGE
+            c.box(x - 1.03 + 2.06 * (index % 2), 2.8 - index // 2, f"{name} {direction}", colour, 2.0)
+    c.text(2.2, 0.7, c.t("a row is a direction", "一行是一个方向"))
+    c.text(7.5, 0.7, c.t("wrong: a row is\nstill a direction", "错：一行\n仍然是一个方向"), ORANGE)
+    c.text(12.8, 0.7, c.t("right: a row is\na sentence", "对：一行\n是一个句子"), GREEN)
+    return c
+
+
+def three_parts(edition: str) -> Canvas:
+    c = Canvas(2.8, edition)
+    c.box(4.3, 2.0, c.t("training, 70%", "训练集 70%"), BLUE, 8.2, 1)
+    c.box(9.75, 2.0, c.t("validation, 10%", "验证集 10%"), ORANGE, 2.5, 1)
+    c.box(12.95, 2.0, c.t("test, 20%", "测试集 20%"), GREEN, 3.7, 1)
+    c.text(4.3, 0.8, c.t("the model learns from these", "模型从这里学习"), BLUE)
+    c.text(9.75, 0.8, c.t("we make our\nchoices on these", "我们在这里\n做选择"), ORANGE)
+    c.text(12.95, 0.8, c.t("scored once,\nat the end", "最后\n只考一次"), GREEN)
+    return c
+
+
+def self_attention(edition: str) -> Canvas:
+    c = Canvas(4.5, edition)
+    tokens = ["not", "a", "bad", "day"]
+    c.text(3.4, 4.15, c.t("one query for the sentence", "整句话只有一个查询"), size=16)
+    c.text(11.4, 4.15, c.t("a query for every token", "每个词元都有自己的查询"), size=16)
+    c.box(3.4, 3.1, c.t("context", "上下文"), GREEN, 2)
+    for index, token in enumerate(tokens):
+        x = 1.0 + 1.6 * index
+        c.box(x, 0.6, token, BLUE, 1.3)
+        c.arrow((x, 0.95), (2.95 + 0.3 * index, 2.75), colour=GREEN)
+        c.box(x + 8, 0.6, token, BLUE, 1.3)
+        c.box(x + 8, 3.1, token, GREEN, 1.3)
+        for other in range(4):
+            end = (9.0 + 1.6 * other + 0.2 * (index - 1.5), 2.75)
+            c.arrow((x + 8, 0.95), end, colour=GREEN if other == 2 else "#cccccc", width=1.5 if other == 2 else 1)
+    return c
+
+
+DIAGRAMS = [course_map, text_to_ids, padding_leak, attention_steps, lstm, gru, bilstm_flow, bigru_flow]
+DIAGRAMS += [reshape, three_parts, self_attention]
