@@ -1,0 +1,95 @@
+import base64
+import io
+import os
+import shutil
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from PIL import Image
+
+CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
+CHROMIUM_ARGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, for one module only: nbval cannot run while Playwright's event loop does."""
+    names = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else CHROMIUM_NAMES
+    executable = next(filter(None, map(shutil.which, names)), None)
+    if executable is None:
+        reason = (
+            f"No browser found (tried {', '.join(names)}). Install Chromium, or set CHROMIUM to its path."
+        )
+        if os.environ.get("REQUIRE_BROWSER") == "1":
+            pytest.fail(reason)
+        pytest.skip(reason)
+
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=executable, args=CHROMIUM_ARGS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def built_site(tmp_path_factory):
+    """The folder of the real course's site, and the builder's warnings."""
+    from tools.site.build import build
+
+    out = tmp_path_factory.mktemp("site")
+    return out, build(out)
+
+
+@pytest.fixture
+def small_course(tmp_path):
+    """Two short lessons in both editions, and a docs page: the `folders` and `docs` of a build."""
+    folders = {"en": tmp_path / "notebooks", "zh": tmp_path / "notebooks" / "zh"}
+    docs = tmp_path / "docs"
+    docs.mkdir()
+    (docs / "guide.md").write_text(
+        "# Guide\n\n## Set-up, again\n\n[lesson](../notebooks/01_one.ipynb) [source](guide.py)"
+    )
+    (docs / "guide.py").touch()
+    png = io.BytesIO()
+    Image.new("RGB", (400, 120), "teal").save(png, "png")
+    figure = new_output("display_data", {"image/png": base64.b64encode(png.getvalue()).decode()})
+    view = new_output("display_data", {"text/html": "<b>from $5 to $6</b>", "text/plain": "<Live>"})
+
+    def marks(*tags, **more):
+        return {"slideshow": {"slide_type": "slide"}, "tags": list(tags), **more}
+
+    def folded(tag, text):
+        source = f"<details>\n<summary>{tag}</summary>\n\n```python\n{text}\n```\n\n</details>"
+        return new_markdown_cell(source, id=tag, metadata={"tags": [tag]})
+
+    for edition, title, up in [("en", "One", ".."), ("zh", "第一课", "../..")]:
+        folder = folders[edition]
+        (folder / "images").mkdir(parents=True)
+        (folder / "images" / "a b.png").write_bytes(png.getvalue())
+        (folder / "data").mkdir()
+        (folder / "data" / "sample.csv").write_text(edition)
+        links = (
+            f"[on](02_two.ipynb#Last-part) [guide]({up}/docs/guide.md#set-up-again) ![a](images/a%20b.png)"
+        )
+        one = [
+            new_markdown_cell(f"# {title}\n\n**Why $a<b$?** Not **this**.", id="title", metadata=marks()),
+            new_markdown_cell(f"{links}\n\n## Unmarked\n\n$$\\frac{{1}}{{2}}$$", id="links"),
+            new_code_cell(
+                "draw()", id="plot", outputs=[figure], metadata=marks("slide-output-only", alt='"A"')
+            ),
+            new_markdown_cell("Before.\n\n### Midway\n\nAfter.", id="midway", metadata=marks()),
+            new_code_cell("live()", id="live", outputs=[view], metadata=marks()),
+            folded("hint", "nudge"),
+            folded("solution", "the_answer"),
+        ]
+        two = [new_markdown_cell("# Two\n\n## Last part", id="title", metadata=marks())]
+        nbformat.write(new_notebook(cells=one), folder / "01_one.ipynb")
+        nbformat.write(new_notebook(cells=two), folder / "02_two.ipynb")
+    return folders, docs

@@ -1,0 +1,180 @@
+"""What the site's files hold. test_site_browser.py looks at how they show."""
+
+import re
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+
+from tools.lessons import FOLDERS, ROOT, lessons, read, tagged
+from tools.site.build import WORDS, build
+from tools.site.folder import NotOurs
+from tools.site.markup import markdown
+
+LESSONS = [pytest.param(e, path, id=f"{e}/{path.stem}") for e in FOLDERS for path in lessons(e)]
+
+
+@cache
+def parse(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+def dead_links(site):
+    documents = [(path, parse(path)) for path in site.rglob("*.html")]
+    for path in site.rglob("*.ipynb"):
+        documents += [(path, markdown(c.source)) for c in read(path).cells if c.cell_type == "markdown"]
+    dead = []
+    for path, html in documents:
+        for element in html.select("[href], [src]"):
+            url = urlsplit(element.get("href") or element["src"])
+            if url.scheme == "data" or (url.scheme and element.name == "a"):
+                continue
+            target = (path.parent / unquote(url.path)).resolve() if url.path else path
+            found = target.is_file() and target.is_relative_to(site.resolve())
+            if found and url.fragment and target.suffix == ".html":
+                found = parse(target).find(id=unquote(url.fragment))
+            if not found:
+                dead.append(f"{path.relative_to(site).as_posix()}: {url.geturl()}")
+    return dead
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def small(small_course, tmp_path):
+    assert build(tmp_path / "site", *small_course) == []
+    return tmp_path / "site"
+
+
+def test_the_course_builds_without_warnings(built_site):
+    assert built_site[1] == []
+
+
+def test_every_link_in_the_course_resolves(built_site):
+    assert dead_links(built_site[0]) == []
+
+
+def test_no_file_names_the_machine_it_was_built_on(built_site):
+    site, _ = built_site
+    folders = [re.escape(str(folder)) for folder in (ROOT, site, Path(sys.prefix) / "lib")]
+    private = re.compile("|".join([*folders, r"file:///", r"/tmp/\w+/", r"site-packages[/\\]"]))
+    for path in [*site.rglob("*.html"), *site.rglob("*.ipynb"), *site.rglob("*.json")]:
+        text = re.sub(r"[\w+/]{200,}", "", path.read_text(encoding="utf-8"))  # images may spell anything
+        assert not private.findall(text), path.name
+
+
+@pytest.mark.parametrize(("edition", "path"), LESSONS)
+def test_a_lesson_has_its_page_deck_and_entry(built_site, edition, path):
+    folder, cells = built_site[0] / edition, read(path).cells
+    page, deck = parse(folder / f"{path.stem}.html"), parse(folder / f"{path.stem}.slides.html")
+    assert [div["id"] for div in page.select(".cell")] == [f"cell-{cell.id}" for cell in cells]
+    assert len(page.select(".output")) == sum(len(cell.get("outputs", [])) for cell in cells)
+    assert all(image.get("alt") for image in page.select("img"))
+    assert ("模型翻译" in page.select_one("main").text) or edition == "en"
+
+    marked = [cell.id for cell in cells if cell.metadata.get("slideshow", {}).get("slide_type") == "slide"]
+    assert marked and [slide["data-cell"] for slide in deck.select(".slide")] == marked
+
+    entry = parse(folder / "index.html").select_one(f'.lesson:has(a[href="{path.stem}.html"])')
+    assert entry.h2.text == page.h1.text
+    assert entry.select_one(".question").text
+
+
+@pytest.mark.parametrize(("edition", "path"), LESSONS)
+def test_a_handout_is_its_lesson_without_the_solutions(built_site, edition, path):
+    handout, cells = read(built_site[0] / edition / "handouts" / path.name), read(path).cells
+    nbformat.validate(handout)
+    assert [cell.id for cell in handout.cells] == [cell.id for cell in cells if not tagged(cell, "solution")]
+    text = "\n".join(cell.source for cell in handout.cells)
+    for solution in (markdown(cell.source) for cell in cells if tagged(cell, "solution")):
+        # The summary finds a solution that lost its tag, and the code one that was pasted elsewhere.
+        assert str(solution.summary) not in text
+        assert not [block.text for block in solution.select("pre") if block.text.strip() in text]
+
+
+def test_both_editions_have_the_same_interface_words():
+    assert WORDS["en"].keys() == WORDS["zh"].keys()
+
+
+@pytest.mark.parametrize("edition", ["en", "zh"])
+def test_links_lead_to_pages(small, edition):
+    cell = parse(small / edition / "01_one.html").find(id="cell-links")
+    assert [a["href"] for a in cell("a")] == ["02_two.html#Last-part", "../docs/guide.html#set-up-again"]
+    assert dead_links(small) == []
+
+
+def test_a_link_to_source_code_becomes_text(small):
+    cell = parse(small / "docs" / "guide.html").select_one(".cell")
+    assert [a["href"] for a in cell("a")] == ["../en/01_one.html"]
+    assert "source" in cell.text
+
+
+def test_a_link_to_nothing_is_reported(small_course, tmp_path):
+    (small_course[0]["zh"] / "02_two.ipynb").unlink()
+    assert build(tmp_path / "site", *small_course) == [
+        "zh/01_one.html refers to 02_two.ipynb#Last-part, which does not exist"
+    ]
+    assert parse(tmp_path / "site/en/02_two.html").select_one(".switch")["href"] == "../zh/index.html"
+
+
+def test_previous_next_and_contents(small):
+    one, two = parse(small / "en/01_one.html"), parse(small / "en/02_two.html")
+    assert [(a["rel"], a["href"]) for a in one.select(".turn a")] == [(["next"], "02_two.html")]
+    assert [(a["rel"], a["href"]) for a in two.select(".turn a")] == [(["prev"], "01_one.html")]
+    assert [a["href"] for a in two.select(".contents a")] == ["#Last-part"]
+    assert parse(small / "en/index.html").select_one(".question").text == "Why a<b?"
+
+
+def test_slides_take_the_nearest_heading_and_may_hide_their_code(small):
+    slides = parse(small / "en/01_one.slides.html").select(".slide")
+    assert [[h.text for h in s("h1")] for s in slides] == [["One"], ["Unmarked"], ["Unmarked"], ["Midway"]]
+    assert "draw()" not in slides[1].text and slides[1].img["alt"] == '"A"'
+    assert "live()" in slides[3].text and "from $5 to $6" in slides[3].text
+
+
+def test_handouts_keep_hints_and_have_their_own_editions_files(small):
+    text = (small / "zh/handouts/01_one.ipynb").read_text(encoding="utf-8")
+    assert "nudge" in text and "the_answer" not in text
+    assert (small / "zh/handouts/data/sample.csv").read_text() == "zh"
+
+
+def test_a_rebuild_leaves_nothing_stale(small, small_course):
+    (small_course[0]["en"] / "02_two.ipynb").unlink()
+    (small / ".DS_Store").touch()
+    build(small, *small_course)
+    assert not list((small / "en").rglob("02_two*"))
+    assert (small / "en/01_one.html").exists()
+
+
+@pytest.mark.parametrize("name", ["en/handouts/01_one.ipynb", "notes.txt"])
+def test_a_rebuild_spares_work_done_in_the_site(small, small_course, name):
+    (small / name).write_text("my answers")
+    before = snapshot(small)
+    with pytest.raises(NotOurs, match=name):
+        build(small, *small_course)
+    assert snapshot(small) == before
+
+
+def test_a_failed_build_keeps_the_last_one(small, small_course):
+    before = snapshot(small)
+    (small_course[0]["zh"] / "02_two.ipynb").write_text("<<<<<<<")
+    with pytest.raises(nbformat.reader.NotJSONError):
+        build(small, *small_course)
+    assert snapshot(small) == before
+
+
+@pytest.mark.parametrize("out", [".", "index.html"])
+def test_the_command_refuses_what_it_did_not_build(tmp_path, out):
+    (tmp_path / "index.html").write_text("mine")
+    command = [sys.executable, "-m", "tools.site", "--out", str(tmp_path / out)]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "was not built by this command" in result.stderr and "Traceback" not in result.stderr
+    assert snapshot(tmp_path) == {tmp_path / "index.html": b"mine"}

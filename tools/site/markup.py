@@ -1,0 +1,85 @@
+"""Markdown, code and stored outputs as HTML."""
+
+import re
+from html import escape
+from unicodedata import east_asian_width
+
+from bs4 import BeautifulSoup, Tag
+from nbconvert.filters import strip_ansi
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+HEADINGS = "h1, h2, h3, h4, h5, h6"
+
+
+class _Renderer(IPythonRenderer):
+    """Formulas get an element of their own, so that a "$" anywhere else stays a dollar sign."""
+
+    def inline_math(self, body: str) -> str:
+        return f'<span class="math">{escape(body)}</span>'
+
+    def block_math(self, body: str) -> str:
+        return f'<span class="math display">{escape(body)}</span>'
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+
+def _parse(html: str) -> BeautifulSoup:
+    soup = BeautifulSoup(html, "html.parser")
+    for table in soup.select("table"):
+        table.wrap(soup.new_tag("div", attrs={"class": "wide"}))
+    for block in soup.select("pre"):
+        # A slide picks the largest type in which the longest line fits.
+        widths = [sum(1 + (east_asian_width(c) in "WF") for c in line) for line in block.text.split("\n")]
+        block["style"] = f"--columns:{max(1, *widths)};{block.get('style', '')}"
+    return soup
+
+
+def markdown(source: str, attachments: dict[str, dict[str, str]] | None = None) -> BeautifulSoup:
+    renderer = _Renderer(escape=False, exclude_anchor_links=True, attachments=attachments)
+    return _parse(MarkdownWithMath(renderer=renderer).render(source))
+
+
+def code(source: str) -> str:
+    return str(_parse(highlight(source, PythonLexer(), HtmlFormatter())))
+
+
+def outputs(cell: NotebookNode) -> str:
+    return "".join(str(_parse(_output(output, cell.metadata.get("alt", "")))) for output in cell.outputs)
+
+
+def _output(output: NotebookNode, alt: str) -> str:
+    data = output.get("data", {})
+    if "text/html" in data:
+        return f'<div class="output view">{data["text/html"]}</div>'
+    for kind in ("image/png", "image/jpeg"):
+        if kind in data:
+            width = output.metadata.get(kind, {}).get("width")  # set for high-resolution figures
+            size = f' width="{width}"' if width else ""
+            image = f'<img src="data:{kind};base64,{data[kind].strip()}" alt="{escape(alt)}"{size}>'
+            return f'<div class="output figure">{image}</div>'
+    if "text/markdown" in data:
+        return f'<div class="output">{markdown(data["text/markdown"])}</div>'
+    if output.output_type == "error":
+        text = f"{output.ename}: {output.evalue}"  # the traceback is long, and names its author's folders
+    else:
+        text = output.get("text", data.get("text/plain", ""))
+    return f'<pre class="output {output.output_type}">{escape(strip_ansi(text).rstrip())}</pre>'
+
+
+def name_headings(headings: list[Tag], like_github: bool = False) -> None:
+    """Give each heading the anchor that Jupyter (or else GitHub) gives it, so one link works in both."""
+    taken: set[str] = set()
+    for heading in headings:
+        text = re.sub(r"[^\w\- ]", "", heading.text.lower()) if like_github else heading.text
+        name = first = text.replace(" ", "-")
+        repeats = 0
+        while name in taken:
+            repeats += 1
+            name = f"{first}-{repeats}"
+        taken.add(name)
+        heading["id"] = name
