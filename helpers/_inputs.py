@@ -23,15 +23,15 @@ def as_texts(texts: Iterable[str]) -> list[str]:
 
 
 def as_labels(labels: Iterable[Any], count: int) -> np.ndarray:
-    labels = pd.Series(list(labels), dtype=object)
-    if len(labels) != count:
-        raise ValueError(say("fit.counts", texts=count, labels=len(labels)))
-    if labels.isna().any():
-        raise ValueError(say("fit.no_label", row=int(labels.isna().argmax())))
-    whole = all(isinstance(label, Real | np.bool_) and float(label).is_integer() for label in labels)
-    if not whole and not all(isinstance(label, str) for label in labels):
+    column = pd.Series(list(labels), dtype=object)
+    if len(column) != count:
+        raise ValueError(say("fit.counts", texts=count, labels=len(column)))
+    if column.isna().any():
+        raise ValueError(say("fit.no_label", row=int(column.isna().argmax())))
+    whole = all(isinstance(label, Real | np.bool_) and float(label).is_integer() for label in column)
+    if not whole and not all(isinstance(label, str) for label in column):
         raise TypeError(say("fit.label_kinds"))
-    return np.array(labels.tolist())
+    return np.array(column.tolist())
 
 
 def check_settings(settings: Mapping[str, Any]) -> None:
@@ -41,7 +41,7 @@ def check_settings(settings: Mapping[str, Any]) -> None:
     for name in ("dropout", "word_dropout"):
         if not isinstance(settings[name], Real) or not 0 <= settings[name] < 1:
             raise ValueError(say("fit.share", name=name, value=settings[name]))
-    if not isinstance(settings["learning_rate"], Real) or not settings["learning_rate"] > 0:
+    if not isinstance(settings["learning_rate"], Real) or not float(settings["learning_rate"]) > 0:
         raise ValueError(say("fit.rate", value=settings["learning_rate"]))
     if not isinstance(settings["seed"], Integral) or settings["seed"] < 0:
         raise ValueError(say("fit.seed", value=settings["seed"]))

@@ -6,7 +6,7 @@ import json
 import re
 import zipfile
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import dropwhile, islice
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ MEGABYTE = 1_000_000
 SIZE_LIMIT = 50 * MEGABYTE
 UNPACKED_LIMIT = 200 * MEGABYTE
 # GB18030 is the superset of GBK.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
 
 # Cells by line number. A row ends where the file ends it, so lengths differ.
 Rows = dict[int, list[str]]
@@ -50,19 +50,30 @@ def read_rows(
     return _delimited_rows(content, delimiter, quotes, notes), delimiter
 
 
+def has_two_cells(cells: list[str]) -> bool:
+    return sum(bool(cell.strip()) for cell in cells) > 1
+
+
 def _decode(path: Path, encoding: str | None, notes: list[str]) -> str:
     data = path.read_bytes()
-    if encoding:
-        try:
-            content = data.decode(encoding)
-        except (UnicodeError, LookupError) as error:
-            raise ValueError(say("files.wrong_encoding", name=path.name, encoding=encoding)) from error
-    elif (match := charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()) is not None:
-        content, encoding = str(match), match.encoding.replace("_", "-")
-    if not encoding or "\0" in content:
+    encoding = encoding or _guess_encoding(data)
+    try:
+        content = data.decode(encoding) if encoding else None
+    except (UnicodeError, LookupError) as error:
+        raise ValueError(say("files.wrong_encoding", name=path.name, encoding=encoding)) from error
+    if content is None or "\0" in content:
         raise ValueError(say("files.not_text", name=path.name))
     notes.append(say("files.encoding", encoding=encoding))
     return content.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _guess_encoding(data: bytes) -> str | None:
+    # The detector can rank cp1252 above valid UTF-8, as when a text holds a control character.
+    with suppress(UnicodeError):
+        if "\0" not in data.decode():
+            return "utf-8"
+    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
+    return None if match is None else match.encoding.replace("_", "-")
 
 
 def _guess_delimiter(content: str) -> str:
@@ -118,9 +129,10 @@ def _sheet_rows(path: Path, sheet: str | int | None, notes: list[str]) -> Rows:
     if sheets is None:
         raise ValueError(say("files.unpacks_too_large", name=path.name, limit=UNPACKED_LIMIT // MEGABYTE))
     if sheet is None:
-        found = [name for name, rows in sheets.items() if rows]
+        # A sheet of notes has no row of two cells. Without any table, the reader's own errors say more.
+        found = [name for name, rows in sheets.items() if any(map(has_two_cells, rows.values()))]
         if not found:
-            return {}
+            return max(sheets.values(), key=len, default={})
     else:
         found = [name for i, name in enumerate(sheets) if str(sheet).lower() == name.lower() or sheet == i]
     if len(found) != 1:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ._catalogue import say
 from ._columns import Layout, cell, find_layout, fold, is_number
-from ._tables import Rows, read_rows
+from ._tables import Rows, has_two_cells, read_rows
 
 _MIN_ROWS = 10
 
@@ -42,13 +42,13 @@ def read_labelled(
     """
     path, notes = Path(path).expanduser(), list[str]()
     rows, delimiter = read_rows(path, encoding, delimiter, quotes, sheet, notes)
-    table = {number: cells for number, cells in rows.items() if sum(bool(c.strip()) for c in cells) > 1}
+    table = {number: cells for number, cells in rows.items() if has_two_cells(cells)}
     if not any(c.strip(" ,;\t") for cells in rows.values() for c in cells):
         raise ValueError(say("files.empty", name=path.name))
     if not table:
         raise ValueError(say("files.one_column", name=path.name))
     if len(table) < _MIN_ROWS:  # too few to tell the columns apart
-        raise ValueError(say("files.too_few", count=len(table), least=_MIN_ROWS))
+        raise ValueError(say("files.too_few", least=_MIN_ROWS))
     # Row 0 holds the keys of JSON Lines.
     layout = find_layout(table, text, label, True if 0 in table else header, bool(delimiter), notes)
     if delimiter:
@@ -75,7 +75,7 @@ def read_labelled(
         skipped.append((number, reason, " | ".join(filter(None, cells)).strip()[:40]))
 
     if len(texts) < _MIN_ROWS:
-        raise ValueError(say("files.too_few", count=len(texts), least=_MIN_ROWS))
+        raise ValueError(say("files.too_few", least=_MIN_ROWS))
     frame = pd.DataFrame({"text": texts, "label": _unify(labels, notes)})
     notes.append(say("files.summary", rows=len(frame), labels=frame["label"].nunique(), skipped=len(skipped)))
     frame.attrs = {"notes": notes, "skipped": skipped}

@@ -77,6 +77,11 @@ def test_encodings_and_delimiters(save, encoding, rows, delimiter):
     assert pairs(read_labelled(save(as_csv([HEADER, *rows], delimiter), "data.txt", encoding))) == rows
 
 
+def test_valid_utf_8_is_never_taken_for_cp1252(save):
+    rows = [*ROWS, ["A pretty \x96 but empty \x96 cliché", "neg"]]
+    assert pairs(read_labelled(save(rows))) == rows
+
+
 def test_a_given_encoding_is_used_or_refused(save):
     rows = [[f"這部電影第{i}集", "好壞"[i % 2]] for i in range(10)]
     path = save(rows, encoding="big5")
@@ -252,6 +257,14 @@ def test_workbook_with_title_margin_and_numbers(workbook):
     assert pairs(frame) == [[t, str(i % 2)] for i, (t, _) in enumerate(CHINESE)] + [["42", "1"]]
 
 
+def test_a_sheet_of_notes_is_passed_over(workbook):
+    frame = read_labelled(workbook(Notes=[["Collected in March"], ["Do not edit"]], Data=ROWS))
+    assert pairs(frame) == ROWS
+    assert "'Data' was read" in notes(frame)
+    with pytest.raises(ValueError, match="both a text and a label"):
+        read_labelled(workbook(Notes=[["Collected in March"]]))
+
+
 def test_several_sheets_need_a_choice(workbook):
     path = workbook(Train=ROWS, Test=CHINESE)
     for sheet in (None, "Other"):
@@ -267,8 +280,8 @@ def test_several_sheets_need_a_choice(workbook):
         ("a.csv", "", "is empty"),
         ("a.csv", "\n,\n", "is empty"),
         ("a.csv", [HEADER], "Too few rows"),
-        ("a.csv", [HEADER, *ROWS[:9]], "Too few rows: 9"),
-        ("a.csv", ROWS[:9], "Too few rows: 9"),
+        ("a.csv", [HEADER, *ROWS[:9]], "Too few rows"),
+        ("a.csv", ROWS[:9], "Too few rows"),
         ("a.csv", [[text, "pos"] for text, _ in ROWS], "only one class"),
         ("a.csv", [HEADER, *([text, "Pos"] for text, _ in ROWS), ["x", "pos "]], "only one class"),
         ("a.csv", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "not text"),
