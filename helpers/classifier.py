@@ -22,6 +22,8 @@ from .pretrained import word_vectors
 from .tokenization import pieces, tokenize
 from .vocab import Vocab
 
+_HISTORY = ["epoch", "train_loss", "validation_loss", "validation_accuracy"]
+
 
 class TextCutWarning(UserWarning):
     """Some texts were longer than `max_length` tokens."""
@@ -102,7 +104,7 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
             classes,
             vocab,
             network,
-            pd.DataFrame(history),
+            pd.DataFrame(history, columns=_HISTORY),
         )
         return self
 
@@ -152,8 +154,9 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
         description, tensors = _storage.read(path)
         try:
             model = cls(**description["settings"])
+            check_settings(model.get_params())
             model.classes_, model.vocab_ = np.array(description["classes"]), Vocab(description["tokens"])
-            model.history_ = pd.DataFrame(description["history"])
+            model.history_ = pd.DataFrame(description["history"], columns=_HISTORY)
             with torch.device("meta"):  # shapes only: no memory is taken on the file's word
                 network = model._network(
                     len(model.vocab_), tensors["embedding.weight"].shape[1], len(model.classes_)
