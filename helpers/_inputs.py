@@ -39,8 +39,9 @@ def check_settings(settings: Mapping[str, Any]) -> None:
         if not isinstance(settings[name], Integral) or settings[name] < 1:
             raise ValueError(say("fit.positive", name=name, value=settings[name]))
     for name in ("dropout", "word_dropout"):
-        if not isinstance(settings[name], Real) or not 0 <= settings[name] < 1:
-            raise ValueError(say("fit.share", name=name, value=settings[name]))
+        value = settings[name]
+        if value is not None and not (isinstance(value, Real) and 0 <= float(value) < 1):
+            raise ValueError(say("fit.share", name=name, value=value))
     if not isinstance(settings["learning_rate"], Real) or not float(settings["learning_rate"]) > 0:
         raise ValueError(say("fit.rate", value=settings["learning_rate"]))
     if not isinstance(settings["seed"], Integral) or settings["seed"] < 0:

@@ -2,6 +2,7 @@
 
 import copy
 import math
+import os
 import warnings
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -78,8 +79,8 @@ class Trainer:
         """Return the averaged network of the epoch with the lowest validation loss, and the history."""
         history: list[dict[str, float]] = []
         best, best_loss, best_epoch = self.average, math.inf, 0
-        hidden = {} if progress else {"disable": True}  # otherwise tqdm follows TQDM_DISABLE
-        bar = tqdm(total=max_epochs, desc=say("fit.progress"), leave=False, **hidden)
+        hidden = not progress or bool(os.environ.get("TQDM_DISABLE"))  # tqdm's notebook bar ignores it
+        bar = tqdm(total=max_epochs, desc=say("fit.progress"), leave=False, disable=hidden)
         try:
             for epoch in range(1, max_epochs + 1):
                 train_loss = self.epoch(train)

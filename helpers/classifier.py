@@ -44,8 +44,8 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
         max_vocab: int = 20_000,
         use_pieces: bool = True,
         pretrained: str | Path | None = None,
-        dropout: float = 0.5,
-        word_dropout: float = 0.3,
+        dropout: float | None = None,
+        word_dropout: float | None = None,
         learning_rate: float = 0.003,
         batch_size: int | None = None,
         max_epochs: int = 40,
@@ -98,7 +98,7 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
             )
             # Small batches give a small set enough steps in an epoch; large ones get a large set done.
             batch_size = self.batch_size or min(max(len(labels) // 180, 8), 128)
-            trainer = Trainer(network.to(device), self.learning_rate, batch_size, self.word_dropout)
+            trainer = Trainer(network.to(device), self.learning_rate, batch_size, self._dropouts()[1])
             network, history = trainer.fit(train, held_out, self.max_epochs, self.patience, self.progress)
         self.classes_, self.vocab_, self.network_, self.history_ = (
             classes,
@@ -167,8 +167,17 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
         model.network_ = network.eval()
         return model
 
+    def _dropouts(self) -> tuple[float, float]:
+        # Frozen vectors cannot learn the training texts by heart, so they need less holding back.
+        dropout, word_dropout = (0.5, 0.3) if self.pretrained is None else (0.3, 0.1)
+        return (
+            dropout if self.dropout is None else self.dropout,
+            word_dropout if self.word_dropout is None else self.word_dropout,
+        )
+
     def _network(self, vocab_size: int, embedding_dim: int, classes: int) -> AttentionNetwork:
-        network = AttentionNetwork(1, embedding_dim, int(self.hidden_dim), classes, self.cell, self.dropout)
+        dropout, _ = self._dropouts()
+        network = AttentionNetwork(1, embedding_dim, int(self.hidden_dim), classes, self.cell, dropout)
         network.embedding = SummedEmbedding(vocab_size, embedding_dim)
         return network
 

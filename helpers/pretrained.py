@@ -32,7 +32,7 @@ def _file(source: str | Path, name: str) -> str:
 
 
 def word_vectors(source: str | Path, words: Iterable[str]) -> tuple[Vocab, Tensor]:
-    """A vocabulary of `words` and the model's own whole words, and a vector for each, of spread 1.
+    """A vocabulary of `words` and the model's own whole words, and a vector for each, of spread 0.3.
 
     `source` is a model's name on Hugging Face, or a folder with tokenizer.json and model.safetensors.
     """
@@ -55,4 +55,4 @@ def word_vectors(source: str | Path, words: Iterable[str]) -> tuple[Vocab, Tenso
     for index, word in enumerate(vocab.tokens[2:], start=2):
         if parts := tokenizer.encode(word, add_special_tokens=False, padding=None).ids:
             vectors[index] = table[parts].mean(dim=0)  # the model cuts a rare word into parts
-    return vocab, vectors / vectors.std()
+    return vocab, 0.3 * vectors / vectors.std()
