@@ -8,6 +8,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
+from helpers._catalogue import set_edition
+
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
 CHROMIUM_ARGS = [
     "--disable-background-networking",
@@ -93,3 +95,10 @@ def small_course(tmp_path):
         nbformat.write(new_notebook(cells=one), folder / "01_one.ipynb")
         nbformat.write(new_notebook(cells=two), folder / "02_two.ipynb")
     return folders, docs
+
+
+@pytest.fixture(autouse=True)
+def english_edition():
+    """A test that chose the Chinese edition must not leave it for the next."""
+    yield
+    set_edition("en")

@@ -7,9 +7,21 @@ def course_map(edition: str) -> Canvas:
     c = Canvas(3.4, edition)
     stages = [
         (c.t("The parts", "零件"), "01 – 03", c.t("tokens, padding,\nattention", "分词、填充、\n注意力")),
-        (c.t("Two models", "两个模型"), "04 – 05", c.t("BiLSTM in Chinese,\nBiGRU in English", "中文 BiLSTM、\n英文 BiGRU")),
-        (c.t("Is it right?", "对不对？"), "06 – 08", c.t("bugs, real reviews,\nexplanations", "找错、真实评论、\n可解释性")),
-        (c.t("Onward", "再进一步"), "09 – 10", c.t("Transformers,\nyour own data", "Transformer、\n你自己的数据")),
+        (
+            c.t("Two models", "两个模型"),
+            "04 – 05",
+            c.t("BiLSTM in Chinese,\nBiGRU in English", "中文 BiLSTM、\n英文 BiGRU"),
+        ),
+        (
+            c.t("Is it right?", "对不对？"),
+            "06 – 08",
+            c.t("bugs, real reviews,\nexplanations", "找错、真实评论、\n可解释性"),
+        ),
+        (
+            c.t("Onward", "再进一步"),
+            "09 – 10",
+            c.t("Transformers,\nyour own data", "Transformer、\n你自己的数据"),
+        ),
     ]
     for index, (name, numbers, content) in enumerate(stages):
         x = 1.8 + 3.8 * index
@@ -28,7 +40,10 @@ def text_to_ids(edition: str) -> Canvas:
         c.box(12 + 1.1 * index, 1.1, number, GREEN, 0.95)
     for x, name in [(1.5, c.t("text", "文本")), (6.9, c.t("tokens", "词元")), (13.1, c.t("ids", "编号"))]:
         c.text(x, 2.1, name, size=16)
-    for start, end, name in [(2.9, 4.9, c.t("tokenizer", "分词器")), (8.95, 11.35, c.t("vocabulary", "词表"))]:
+    for start, end, name in [
+        (2.9, 4.9, c.t("tokenizer", "分词器")),
+        (8.95, 11.35, c.t("vocabulary", "词表")),
+    ]:
         c.arrow((start, 1.1), (end, 1.1))
         c.text((start + end) / 2, 0.6, name, ORANGE)
     return c
@@ -41,7 +56,9 @@ def padding_leak(edition: str) -> Canvas:
     for index, token in enumerate(["good", "luck", "<pad>", "<pad>", "<pad>"]):
         x, real = 3.6 + 2.5 * index, index < 2
         c.box(x, 2.2, token, BLUE if real else GREY)
-        c.box(x, 3.4, c.t("clean", "干净") if real else c.t("changed", "变了"), GREEN if real else ORANGE, 1.7)
+        c.box(
+            x, 3.4, c.t("clean", "干净") if real else c.t("changed", "变了"), GREEN if real else ORANGE, 1.7
+        )
         c.box(x, 1.0, c.t("changed", "变了"), ORANGE, 1.7)
         c.arrow((x, 2.55), (x, 3.05), colour=GREY)
         c.arrow((x, 1.85), (x, 1.35), colour=GREY)
@@ -64,7 +81,11 @@ def attention_steps(edition: str) -> Canvas:
         c.arrow((12.0, y), (13.0, 1.8 + (y - 1.8) / 5), colour=GREEN, width=4 if token == "bad" else 1.2)
     c.box(7.2, 1.8, "softmax", GREY, 1.6, 2.7)
     c.box(13.9, 1.8, c.t("context", "上下文"), GREEN, 1.8)
-    for x, name in [(5.6, c.t("1. scores", "1. 分数")), (8.8, c.t("2. weights", "2. 权重")), (12.6, c.t("3. mix", "3. 混合"))]:
+    for x, name in [
+        (5.6, c.t("1. scores", "1. 分数")),
+        (8.8, c.t("2. weights", "2. 权重")),
+        (12.6, c.t("3. mix", "3. 混合")),
+    ]:
         c.text(x, 3.75, name, size=16)
     return c
 
@@ -83,7 +104,14 @@ def lstm(edition: str) -> Canvas:
     for x, name in zip([3.2, 5.95, 8.7, 11.5], parts, strict=True):
         c.box(x, 1.6, name, BLUE if "$g$" in name else ORANGE, 2.5)
         c.arrow((x, 0.75), (x, 1.25), colour=GREY)
-    c.box(7.35, 0.45, c.t("the token $x_t$ and the old state $h_{t-1}$", "词元 $x_t$ 和旧状态 $h_{t-1}$"), GREY, 10.8, 0.6)
+    c.box(
+        7.35,
+        0.45,
+        c.t("the token $x_t$ and the old state $h_{t-1}$", "词元 $x_t$ 和旧状态 $h_{t-1}$"),
+        GREY,
+        10.8,
+        0.6,
+    )
     c.arrow((3.2, 1.95), (3.2, 3.7))
     c.arrow((5.95, 1.95), (5.95, 2.7), (7.0, 2.7))
     c.arrow((8.7, 1.95), (8.7, 2.7), (7.6, 2.7))
@@ -122,10 +150,14 @@ def _flow(edition: str, layer: str, shapes: list[str]) -> Canvas:
     names = [c.t("ids", "编号"), c.t("vectors", "向量"), c.t("states", "状态")]
     names += [c.t("context", "上下文"), "logits", c.t("query", "查询")]
     places = [(0.95, 1.3), (4.0, 1.3), (7.2, 1.3), (11.0, 1.3), (14.05, 1.3), (7.2, 3.6)]
-    for name, shape, (x, y), colour in zip(names, shapes, places, [GREY, BLUE, BLUE, GREEN, GREY, ORANGE], strict=True):
+    for name, shape, (x, y), colour in zip(
+        names, shapes, places, [GREY, BLUE, BLUE, GREEN, GREY, ORANGE], strict=True
+    ):
         c.box(x, y, f"{name}\n{shape}", colour, 1.6 if colour == GREY else 2.1, 1.25)
     steps = [c.t("embedding", "嵌入层"), layer, c.t("attention", "注意力"), c.t("linear", "线性层")]
-    for name, (start, end) in zip(steps, [(1.75, 2.95), (5.05, 6.15), (8.25, 9.95), (12.05, 13.25)], strict=True):
+    for name, (start, end) in zip(
+        steps, [(1.75, 2.95), (5.05, 6.15), (8.25, 9.95), (12.05, 13.25)], strict=True
+    ):
         c.arrow((start, 1.3), (end, 1.3))
         c.text((start + end) / 2, 0.35, name)
     c.arrow((7.2, 1.93), (7.2, 2.97), colour=ORANGE)
@@ -136,7 +168,9 @@ def _flow(edition: str, layer: str, shapes: list[str]) -> Canvas:
 
 
 def bilstm_flow(edition: str) -> Canvas:
-    return _flow(edition, "BiLSTM", ["[13, 6]", "[13, 6, 2]", "[13, 6, 10]", "[13, 10]", "[13, 2]", "[13, 10]"])
+    return _flow(
+        edition, "BiLSTM", ["[13, 6]", "[13, 6, 2]", "[13, 6, 10]", "[13, 10]", "[13, 2]", "[13, 10]"]
+    )
 
 
 def bigru_flow(edition: str) -> Canvas:
@@ -188,7 +222,9 @@ def self_attention(edition: str) -> Canvas:
         c.box(x + 8, 3.1, token, GREEN, 1.3)
         for other in range(4):
             end = (9.0 + 1.6 * other + 0.2 * (index - 1.5), 2.75)
-            c.arrow((x + 8, 0.95), end, colour=GREEN if other == 2 else "#cccccc", width=1.5 if other == 2 else 1)
+            c.arrow(
+                (x + 8, 0.95), end, colour=GREEN if other == 2 else "#cccccc", width=1.5 if other == 2 else 1
+            )
     return c
 
 

@@ -1,0 +1,57 @@
+"""Lesson 04 in real JupyterLab, as a learner meets it."""
+
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tools.lessons import lessons
+
+
+@pytest.fixture
+def lab(browser, tmp_path):
+    """The address of lesson 04 on a server of its own, with the user's settings kept out."""
+    lesson, token = lessons("en")[4], secrets.token_hex()
+    shutil.copy(lesson, tmp_path)
+    shutil.copytree(lesson.parent / "images", tmp_path / "images")
+    private = {name: str(tmp_path / ".jupyter") for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")}
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--IdentityProvider.token={token}"]
+    options += ["--LabApp.news_url=", "--LabApp.extension_manager=readonly"]  # these two go online
+    with (tmp_path / "log").open("w") as log:
+        command = [sys.executable, "-m", "jupyterlab", *options]
+        server = subprocess.Popen(command, cwd=tmp_path, env=os.environ | private, stderr=log)
+    try:
+        while not (found := re.search(r"http://127.0.0.1:\d+", (tmp_path / "log").read_text())):
+            assert server.poll() is None, (tmp_path / "log").read_text()
+            time.sleep(0.2)
+        yield f"{found[0]}/lab/tree/{lesson.name}?token={token}"
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+def test_typing_changes_the_explorer_of_lesson_04(browser, lab):
+    from playwright.sync_api import expect
+
+    page = browser.new_page(viewport={"width": 1280, "height": 900})
+    page.set_default_timeout(240_000)
+    page.goto(lab)
+    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible(timeout=240_000)
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+
+    # JupyterLab draws only the cells that are near the screen.
+    page.get_by_role("tab", name=re.compile("Table of Contents")).click()
+    page.locator(".jp-tocItem").get_by_text("Your own sentences").click()
+    box, view = page.locator(".widget-text input"), page.locator(".widget-html-content")
+    expect(view).to_contain_text(re.compile("bad, with probability.*不高兴"), timeout=240_000)
+    box.clear()
+    expect(view).to_contain_text("Type a sentence", timeout=60_000)
+    box.press_sequentially("她很高兴")
+    expect(view).to_contain_text(re.compile(r"with probability.*她\d\.\d\d很高兴\d\.\d\d$"), timeout=60_000)
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)

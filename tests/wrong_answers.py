@@ -1,0 +1,117 @@
+"""Slips that learners make, as edits to each printed solution: (old, new, the diagnosis it must get)."""
+
+WRONG = {
+    "unknown_rate": [
+        ("token not in vocab", "token in vocab", "known"),
+        (" / len(tokens)", "", "count"),
+        ("if not tokens:", "if tokens is None:", "empty"),
+    ],
+    "backward_match": [("tokens[::-1]", "tokens", "order"), ("size = len(text)", "size = 1", "shortest")],
+    "common_words": [("set(tokens)", "tokens", "occurrences"), (">=", ">", "strict")],
+    "pad_left": [
+        ("[PAD_ID]", "[0]", "zeros"),
+        ("ids[-length:]", "ids[:length]", "cut"),
+        ("[PAD_ID] * (length - len(ids)) + ids", "ids + [PAD_ID] * (length - len(ids))", "right"),
+    ],
+    "masked_mean": [
+        (" * mask[:, :, None]", "", "unmasked"),
+        ("lengths[:, None]", "vectors.shape[1]", "divisor"),
+    ],
+    "last_real": [
+        ("lengths - 1", "lengths", "off_by_one"),
+        ("lengths - 1", "-1", "last_column"),
+        ("torch.arange(len(states))", ":", "every_row"),
+    ],
+    "tempered": [(" / ", " * ", "multiplied"), ("dim=1", "dim=0", "axis")],
+    "repair": [
+        (" / kept.sum(dim=1, keepdim=True)", "", "short"),
+        ("dim=1, keepdim=True", "", "whole_batch"),
+        (" / kept.sum(dim=1, keepdim=True)", ".softmax(dim=1)", "softmax"),
+    ],
+    "safe_softmax": [
+        ("shifted.exp()", "scores.exp()", "overflow"),
+        ("amax(dim=1, keepdim=True)", "max()", "one_maximum"),
+        ("dim=1", "dim=0", "axis"),
+    ],
+    "lstm_parameters": [
+        ("2 * 4", "4", "one_direction"),
+        ("2 * hidden_dim", "hidden_dim", "one_bias"),
+        ("2 * 4", "2 * 3", "three_blocks"),
+    ],
+    "query_from_states": [
+        ("lengths - 1", "-1", "last_column"),
+        ("states[:, 0, ", "states[torch.arange(len(states)), lengths - 1, ", "same_end"),
+    ],
+    "attention_on": [
+        (" / len(token_lists)", "", "total"),
+        ("len(token_lists)", "max(1, sum(t in words for ts in token_lists for t in ts))", "per_token"),
+    ],
+    "gru_step": [
+        ("z * h + (1 - z) * g", "(1 - z) * h + z * g", "update"),
+        ("r * h_g", "h_g", "reset"),
+        (".tanh()", ".sigmoid()", "squash"),
+    ],
+    "verdict": [
+        (".softmax(dim=1)", "", "logit"),
+        ("dim=1", "dim=0", "axis"),
+        ("label_names[best]", "best", "index"),
+    ],
+    "mean_gradient": [
+        (" / len(examples)", "", "total"),
+        ("loss.backward()", "model.zero_grad(); loss.backward()", "last"),
+    ],
+    "top_layer_query": [
+        ("final[-2], final[-1]", "final[0], final[1]", "first_layer"),
+        ("final[-2], final[-1]", "final[-1], final[-2]", "swapped"),
+        ("torch.cat([final[-2], final[-1]], dim=1)", "final[-2:].reshape(final.shape[1], -1)", "reshaped"),
+    ],
+    "weights_are_sound": [
+        ("none_on_padding and ", "", "padding"),
+        (" and torch.allclose", " or False and torch.allclose", "sums"),
+        ("torch.allclose", "torch.equal", "exact"),
+    ],
+    "reverse_within": [(".flip(0)", "", "unchanged"), (":length", ":", "whole_row")],
+    "without_leaks": [
+        ('"".join(text.lower().split())', "text", "exact"),
+        ("not in seen", "in seen", "opposite"),
+        ("[text for", "[simplified(text) for", "rewritten"),
+    ],
+    "precision_recall": [
+        (
+            "counts[:, index].sum(), hits / counts[index].sum()",
+            "counts[index].sum(), hits / counts[:, index].sum()",
+            "swapped",
+        ),
+        ("counts[:, index].sum(), hits / counts[index].sum()", "counts.sum(), hits / counts.sum()", "total"),
+    ],
+    "texts_needed": [
+        ("math.ceil", "int", "rounded_down"),
+        (" ** 2", "", "unsquared"),
+        ("1.96", "1", "one_error"),
+    ],
+    "moved_weight": [(" / 2", "", "doubled"), (".abs()", "", "signed"), ("dim=1", "dim=0", "axis")],
+    "top_overlap": [(" / k", "", "count"), ("topk(k)", "topk(k, largest=False)", "lowest")],
+    "keep_top": [("sorted(by_score[:k])", "by_score[:k]", "order"), (", reverse=True", "", "lowest")],
+    "max_pool": [
+        ("-torch.inf", "0", "zeros"),
+        (".masked_fill(~mask[:, :, None], -torch.inf)", "", "unmasked"),
+    ],
+    "bilinear_scores": [
+        ("bd,de,bte", "bd,ed,bte", "transposed"),
+        ('"bd,de,bte->bt", query, matrix,', '"bd,btd->bt", query,', "unused"),
+    ],
+    "causal_mask": [
+        ("<=", "<", "itself"),
+        ("<=", ">=", "future"),
+        ("mask[:, None, :]", "mask[:, :, None]", "queries"),
+    ],
+    "balanced_accuracy": [
+        ("sum(recalls) / len(recalls)", "np.mean(np.array(labels) == np.array(predicted))", "plain"),
+        ("zip(labels, predicted", "zip(predicted, labels", "precision"),
+    ],
+    "confident": [(">=", ">", "strict"), ("classes[row.argmax()]", "row.argmax()", "index")],
+    "conflicts": [
+        ("set()).add(", "[]).append(", "repeats"),
+        ("for text, found in seen.items() if len(found)", "for text in texts if len(seen[text])", "twice"),
+    ],
+}
