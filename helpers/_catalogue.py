@@ -19,7 +19,7 @@ def set_edition(edition: str) -> None:
 @cache
 def messages(edition: str) -> dict[str, str]:
     """The edition's messages by dotted key, such as "views.unknown"."""
-    found = {}
+    found: dict[str, str] = {}
     for file in (Path(__file__).parent / "messages" / edition).glob("*.toml"):
         for section, entries in tomllib.loads(file.read_text(encoding="utf-8")).items():
             found |= {f"{section}.{key}": text for key, text in entries.items()}

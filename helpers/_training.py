@@ -85,7 +85,7 @@ class Trainer:
             for epoch in range(1, max_epochs + 1):
                 train_loss = self.epoch(train)
                 logits = logits_of(self.average, validation.rows)
-                # Judge each epoch at the temperature that suits it, so that mere overconfidence is not held against it.
+                # At its best temperature, an epoch is not marked down for mere overconfidence.
                 loss, temperature = min(
                     (cross_entropy(logits / t, validation.targets).item(), t) for t in _TEMPERATURES
                 )

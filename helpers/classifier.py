@@ -68,7 +68,7 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
         labels: Iterable[Any],
         validation: tuple[Iterable[str], Iterable[Any]] | None = None,
     ) -> Self:
-        """Train until the loss on `validation` (texts, labels) stops falling; by default a tenth is held out."""
+        """Train until the loss on `validation` (texts, labels; by default a tenth) stops falling."""
         check_settings(self.get_params())
         token_lists = self._tokenize(texts)
         labels = as_labels(labels, len(token_lists))

@@ -82,7 +82,8 @@ def chips(
 def show_prediction(prediction: Prediction) -> View:
     """The label and its probability, then every token with its weight."""
     chance = "> 99.9%" if prediction.probability > 0.999 else f"{prediction.probability:.1%}"
-    headline = say("views.prediction", label=prediction.label, probability=chance)
+    label = say(f"views.{prediction.label}") if prediction.label in ("good", "bad") else prediction.label
+    headline = say("views.prediction", label=label, probability=chance)
     view = View(f'<div style="font-size:16px;margin:4px 2px"><b>{_html(headline)}</b></div>')
     view += chips(prediction.tokens, prediction.weights, prediction.unknown)
     if all(prediction.unknown):

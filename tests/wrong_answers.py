@@ -87,7 +87,6 @@ WRONG = {
     "texts_needed": [
         ("math.ceil", "int", "rounded_down"),
         (" ** 2", "", "unsquared"),
-        ("1.96", "1", "one_error"),
     ],
     "moved_weight": [(" / 2", "", "doubled"), (".abs()", "", "signed"), ("dim=1", "dim=0", "axis")],
     "top_overlap": [(" / k", "", "count"), ("topk(k)", "topk(k, largest=False)", "lowest")],

@@ -52,7 +52,7 @@ def translated(english: NotebookNode, entries: Entries) -> NotebookNode:
         if cell.cell_type == "markdown":
             cell.source = entry["text"].strip().replace("](../docs/", "](../../docs/")
             continue
-        phrases = {'edition="en"': 'edition="zh"', **dict(entry.get("replace", []))}
+        phrases: dict[str, str] = {'edition="en"': 'edition="zh"', **dict(entry.get("replace", []))}
         pattern = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
         cell.source = "".join(phrases.get(part, part) for part in re.split(f"({pattern})", cell.source))
         cell.outputs, cell.execution_count = [], None

@@ -1,6 +1,7 @@
 """Boxes, arrows and words on a sheet 15 units wide."""
 
 from itertools import pairwise
+from typing import Any
 
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrowPatch, FancyBboxPatch
@@ -14,7 +15,8 @@ Point = tuple[float, float]
 class Canvas:
     def __init__(self, height: float, edition: str) -> None:
         self.edition = edition
-        self.figure = Figure(figsize=(10, height / 1.5), layout="none")
+        self.figure = Figure(figsize=(10, height / 1.5))
+        self.figure.set_layout_engine("none")
         self.axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, 15), ylim=(0, height))
         self.axes.set_axis_off()
 
@@ -29,7 +31,7 @@ class Canvas:
         self, x: float, y: float, text: str, colour: str = BLUE, width: float = 1.6, height: float = 0.7
     ) -> None:
         corner = (x - width / 2, y - height / 2)
-        style = {"facecolor": _FILLS[colour], "edgecolor": colour, "linewidth": 1.4}
+        style: dict[str, Any] = {"facecolor": _FILLS[colour], "edgecolor": colour, "linewidth": 1.4}
         self.axes.add_patch(FancyBboxPatch(corner, width, height, "round,pad=0,rounding_size=0.1", **style))
         self.text(x, y, text)
 
@@ -41,5 +43,5 @@ class Canvas:
         """Straight pieces through `points`, with a head on the last."""
         for start, end in pairwise(points):
             head = "-|>" if end == points[-1] else "-"
-            style = {"color": colour, "linewidth": width, "shrinkA": 0, "shrinkB": 0, "mutation_scale": 15}
+            style: dict[str, Any] = {"color": colour, "linewidth": width, "shrinkA": 0, "shrinkB": 0, "mutation_scale": 15}
             self.axes.add_patch(FancyArrowPatch(start, end, arrowstyle=head, **style))

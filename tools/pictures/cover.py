@@ -14,7 +14,7 @@ SENTENCES = {
 
 @cache
 def predictions() -> list[Prediction]:
-    found = []
+    found: list[Prediction] = []
     for language, sentences in SENTENCES.items():
         train, validation, _ = load_reviews(language)
         model = AttentionClassifier(language, progress=False)

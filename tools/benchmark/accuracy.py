@@ -1,0 +1,113 @@
+"""Test accuracy on the two corpora. Each function yields the rows of a table."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+from torch import Tensor
+
+from helpers import AttentionClassifier, AttentionNetwork, PretrainedUnavailable, load_reviews, make_baselines
+
+Rows = Iterator[list[object]]
+SEEDS = range(5)
+LANGUAGES = ("zh", "en")
+reviews = cache(load_reviews)
+
+
+class FinalStateNetwork(AttentionNetwork):
+    def from_vectors(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        states, final = self.encoder(self.dropout(vectors), lengths)
+        return self.output(self.dropout(final)), states
+
+
+class MeanNetwork(AttentionNetwork):
+    def from_vectors(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        states, _ = self.encoder(self.dropout(vectors), lengths)  # zero on padding
+        return self.output(self.dropout(states.sum(dim=1) / lengths[:, None])), states
+
+
+@cache
+def network_answers(language: str, kind: type = AttentionNetwork, **settings: Any) -> np.ndarray:
+    """[seeds, test texts]: 100 where the estimator is right, with a network of this `kind`."""
+
+    class Estimator(AttentionClassifier):
+        def _network(self, vocab_size: int, embedding_dim: int, classes: int) -> AttentionNetwork:
+            network = super()._network(vocab_size, embedding_dim, classes)
+            network.__class__ = kind  # the same layers and starting values
+            return network
+
+    train, validation, test = reviews(language)
+    answers = []
+    for seed in SEEDS:
+        model = Estimator(language, seed=seed, progress=False, **settings)
+        model.fit(train.text, train.label, validation=(validation.text, validation.label))
+        answers.append(model.predict(test.text) == test.label)
+    return 100 * np.array(answers)
+
+
+@cache
+def baseline_answers(language: str) -> dict[str, np.ndarray]:
+    train, _, test = reviews(language)
+    fitted = {name: model.fit(train.text, train.label) for name, model in make_baselines(language).items()}
+    return {name: 100 * np.array(model.predict(test.text) == test.label) for name, model in fitted.items()}
+
+
+def over_seeds(scores: np.ndarray) -> str:
+    return f"{scores.mean():.1f} ({scores.min():.1f}–{scores.max():.1f})"
+
+
+def against_baselines(language: str, answers: np.ndarray) -> list[object]:
+    baselines = baseline_answers(language).values()
+    gain = answers.mean(axis=0) - max(baselines, key=np.mean)  # [test texts]
+    difference = f"{gain.mean():+.1f} ± {1.96 * gain.std() / len(gain) ** 0.5:.1f}"
+    return [language, *(f"{b.mean():.1f}" for b in baselines), over_seeds(answers.mean(axis=1)), difference]
+
+
+HEADER: list[object] = [
+    "corpus",
+    "majority",
+    "naive Bayes",
+    "TF-IDF",
+    "attention",
+    "minus the better baseline",
+]
+
+
+def from_scratch() -> Rows:
+    yield HEADER
+    for language in LANGUAGES:
+        yield against_baselines(language, network_answers(language))
+
+
+def pretrained() -> Rows:
+    yield HEADER
+    try:
+        yield against_baselines(
+            "en", network_answers("en", pretrained="sentence-transformers/all-MiniLM-L6-v2")
+        )
+    except PretrainedUnavailable as error:
+        print("Skipped.", error)
+
+
+def pooling() -> Rows:
+    yield ["corpus", "final state", "mean", "attention"]
+    for language in LANGUAGES:
+        runs = [network_answers(language, FinalStateNetwork), network_answers(language, MeanNetwork)]
+        yield [language, *(over_seeds(run.mean(axis=1)) for run in [*runs, network_answers(language)])]
+
+
+def small_sets() -> Rows:
+    yield ["corpus", "rows", "naive Bayes", "TF-IDF", "attention"]
+    for language in LANGUAGES:
+        train, _, test = reviews(language)
+        for size in (500, 2000):
+            scores = []
+            for seed in SEEDS:
+                part = train.sample(size, random_state=seed)
+                _, *models = make_baselines(language).values()
+                models.append(AttentionClassifier(language, seed=seed, progress=False))
+                scores.append(
+                    [100 * m.fit(part.text, part.label).score(test.text, test.label) for m in models]
+                )
+            yield [language, size, *map(over_seeds, np.transpose(scores))]

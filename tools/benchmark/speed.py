@@ -1,0 +1,122 @@
+"""Training speed against the textbook loop, and how time and memory grow."""
+
+import multiprocessing
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+import numpy as np
+import psutil
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
+
+from helpers import PAD_ID, UNK_ID, AttentionClassifier, load_reviews, tokenize
+from helpers._training import Examples, Trainer
+
+from .memory import megabytes
+
+Rows = Iterator[list[object]]
+
+
+class PackedEncoder(nn.Module):
+    """`helpers.Encoder` as the textbook writes it. tests/test_models.py shows that the two are equal."""
+
+    def __init__(self, input_dim: int, hidden_dim: int, cell: str) -> None:
+        super().__init__()
+        self.rnn = {"lstm": nn.LSTM, "gru": nn.GRU}[cell](input_dim, hidden_dim, bidirectional=True)
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        states, final = self.rnn(
+            pack_padded_sequence(vectors, lengths, batch_first=True, enforce_sorted=False)
+        )
+        final = final[0] if isinstance(final, tuple) else final
+        return pad_packed_sequence(states, batch_first=True)[0], torch.cat([final[0], final[1]], dim=1)
+
+
+def textbook_epoch(network: nn.Module, optimizer: torch.optim.Optimizer, train: Examples) -> None:
+    for chosen in torch.randperm(len(train.rows)).split(32):
+        rows = [train.rows[index] for index in chosen.tolist()]
+        ids = pad_sequence(rows, batch_first=True, padding_value=PAD_ID)
+        ids = ids.masked_fill(torch.rand(ids.shape) < 0.3, UNK_ID)
+        optimizer.zero_grad()
+        logits, _ = network(ids, torch.tensor([len(row) for row in rows]))
+        cross_entropy(logits, train.targets[chosen]).backward()
+        optimizer.step()
+
+
+def seconds(run: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    run()
+    return time.perf_counter() - start
+
+
+def against_textbook() -> Rows:
+    yield ["corpus", "cell", "textbook, s an epoch", "ours", "times as fast"]
+    for language in ("zh", "en"):
+        frame = load_reviews(language).train
+        token_lists = [tokenize(text, language) for text in frame.text]
+        for cell in ("lstm", "gru"):
+            model = AttentionClassifier(language, cell)
+            (vocab, ours), (_, textbook) = (model._untrained(token_lists, 2) for _ in range(2))
+            textbook.encoder = PackedEncoder(model.embedding_dim, model.hidden_dim, cell)  # type: ignore[assignment]
+            targets = torch.tensor((frame.label == "good").tolist()).long()
+            train = Examples([model._ids(tokens, vocab) for tokens in token_lists], targets)
+            runs: list[Callable[[], object]] = [
+                partial(textbook_epoch, textbook, torch.optim.Adam(textbook.parameters(), 0.003), train),
+                partial(Trainer(ours, 0.003, 32, 0.3).epoch, train),
+            ]
+            turns = [[seconds(run) for run in runs] for _ in range(3)]  # in turn, so both meet the same noise
+            slow, fast = map(statistics.median, zip(*turns, strict=True))
+            yield [language, cell, f"{slow:.1f}", f"{fast:.1f}", f"{slow / fast:.1f}"]
+
+
+def invented(lengths: list[int]) -> tuple[list[str], list[int]]:
+    """Texts of words with Zipf's frequencies. One word in each gives away its label, of four."""
+    random, texts = np.random.default_rng(0), []
+    labels = random.integers(4, size=len(lengths)).tolist()
+    for length, label in zip(lengths, labels, strict=True):
+        words = [f"{number % 50_000}w" for number in random.zipf(1.2, length)]
+        words[random.integers(length)] = f"{label}key{random.integers(20)}"
+        texts.append(" ".join(words))
+    return texts, labels
+
+
+def cost(lengths: list[int], **settings: int) -> tuple[float, float, int, float]:
+    """Seconds for `fit`, the megabytes that it adds, its epochs, and its best validation accuracy."""
+    torch.set_num_threads(1)
+    model = AttentionClassifier("en", max_length=max(lengths), progress=False).set_params(**settings)
+    AttentionClassifier("en", max_epochs=1, progress=False).fit(*invented([5] * 40))  # loads the libraries
+    data = invented(lengths)
+    with megabytes(lambda: [psutil.Process()]) as samples:
+        before = psutil.Process().memory_info().rss / 1e6
+        taken = seconds(lambda: model.fit(*data))
+    return taken, max(samples) - before, len(model.history_), model.history_.validation_accuracy.max()
+
+
+def in_fresh_process(lengths: list[int], **settings: int) -> tuple[float, float, int, float]:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(cost, lengths, **settings).result()
+
+
+def scaling() -> Rows:
+    yield ["texts", "seconds", "times the first", "added MB", "times the first"]
+    cases = {
+        "3,000 of 20 tokens": [20] * 3000,
+        "30,000 of 20": [20] * 30_000,
+        "3,000 of 200": [200] * 3000,
+        "3,000 of 20, and one of 5,000": [20] * 3000 + [5000],
+    }
+    costs = {name: in_fresh_process(lengths, max_epochs=1, batch_size=32) for name, lengths in cases.items()}
+    first = next(iter(costs.values()))
+    for name, (taken, memory, _, _) in costs.items():
+        yield [name, f"{taken:.1f}", f"{taken / first[0]:.1f}", f"{memory:.0f}", f"{memory / first[1]:.1f}"]
+
+
+def large_set() -> Rows:
+    yield ["texts", "seconds", "added MB", "epochs", "validation accuracy"]
+    taken, memory, epochs, accuracy = in_fresh_process([20] * 100_000)
+    yield ["100,000 of 20 tokens", f"{taken:.0f}", f"{memory:.0f}", epochs, f"{accuracy:.1%}"]
