@@ -38,7 +38,7 @@ def check_settings(settings: Mapping[str, Any]) -> None:
     for name in _COUNTS if settings["batch_size"] is None else (*_COUNTS, "batch_size"):
         if not isinstance(settings[name], Integral) or settings[name] < 1:
             raise ValueError(say("fit.positive", name=name, value=settings[name]))
-    for name in ("dropout", "word_dropout"):
+    for name in ("dropout", "word_dropout", "noise"):
         value = settings[name]
         if value is not None and not (isinstance(value, Real) and 0 <= float(value) < 1):
             raise ValueError(say("fit.share", name=name, value=value))

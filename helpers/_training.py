@@ -48,9 +48,11 @@ def logits_of(network: AttentionNetwork, rows: Sequence[Tensor]) -> Tensor:
 class Trainer:
     """Trains `network`, and keeps a running average of its parameters in `average`."""
 
-    def __init__(self, network: AttentionNetwork, rate: float, batch_size: int, word_dropout: float) -> None:
+    def __init__(
+        self, network: AttentionNetwork, rate: float, batch_size: int, word_dropout: float, noise: float
+    ) -> None:
         self.network, self.average = network.train(), copy.deepcopy(network).eval()
-        self.batch_size, self.word_dropout = batch_size, word_dropout
+        self.batch_size, self.word_dropout, self.noise = batch_size, word_dropout, noise
         pairs = zip(network.parameters(), self.average.parameters(), strict=True)
         self.pairs = [(live, mean) for live, mean in pairs if live.requires_grad]
         self.optimizer = torch.optim.Adam([live for live, _ in self.pairs], lr=rate, fused=True)
@@ -62,8 +64,10 @@ class Trainer:
         memory = max(1.0, len(train.rows) / self.batch_size / _AVERAGE_EVERY)  # about one epoch
         for step, (chosen, ids, lengths) in enumerate(_batches(train.rows, self.batch_size, shuffle=True)):
             ids = ids.masked_fill(torch.rand(ids.shape) < self.word_dropout, UNK_ID)
+            vectors = self.network.embedding(ids.to(device))
+            logits, _ = self.network.from_vectors(vectors + self.noise * torch.randn_like(vectors), lengths)
+            loss = cross_entropy(logits, train.targets[chosen].to(device))
             self.optimizer.zero_grad()
-            loss = cross_entropy(self.network(ids.to(device), lengths)[0], train.targets[chosen].to(device))
             loss.backward()
             self.optimizer.step()
             total += loss.item() * len(chosen)

@@ -46,6 +46,7 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
         pretrained: str | Path | None = None,
         dropout: float | None = None,
         word_dropout: float | None = None,
+        noise: float = 0.2,
         learning_rate: float = 0.003,
         batch_size: int | None = None,
         max_epochs: int = 40,
@@ -57,7 +58,7 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
         self.embedding_dim, self.hidden_dim = embedding_dim, hidden_dim
         self.max_length, self.max_vocab = max_length, max_vocab
         self.use_pieces, self.pretrained = use_pieces, pretrained
-        self.dropout, self.word_dropout = dropout, word_dropout
+        self.dropout, self.word_dropout, self.noise = dropout, word_dropout, noise
         self.learning_rate, self.batch_size = learning_rate, batch_size
         self.max_epochs, self.patience = max_epochs, patience
         self.device, self.progress = device, progress
@@ -98,7 +99,8 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
             )
             # Small batches give a small set enough steps in an epoch; large ones get a large set done.
             batch_size = self.batch_size or min(max(len(labels) // 180, 8), 128)
-            trainer = Trainer(network.to(device), self.learning_rate, batch_size, self._dropouts()[1])
+            _, word_dropout = self._dropouts()
+            trainer = Trainer(network.to(device), self.learning_rate, batch_size, word_dropout, self.noise)
             network, history = trainer.fit(train, held_out, self.max_epochs, self.patience, self.progress)
         self.classes_, self.vocab_, self.network_, self.history_ = (
             classes,

@@ -45,7 +45,7 @@ def tiny(**changes):
 
 
 def learner(**changes):
-    return tiny(**{"max_epochs": 8, "dropout": 0.0, "word_dropout": 0.0} | changes)
+    return tiny(**{"max_epochs": 8, "dropout": 0.0, "word_dropout": 0.0, "noise": 0.0} | changes)
 
 
 @pytest.fixture(scope="module", params=["lstm", "gru"])
@@ -357,6 +357,7 @@ def test_an_unusable_validation_set_is_explained(validation):
         ("batch_size", 0),
         ("dropout", 1),
         ("word_dropout", -0.1),
+        ("noise", -0.1),
         ("learning_rate", 0),
         ("learning_rate", "fast"),
         ("seed", None),

@@ -42,7 +42,7 @@ def cell_with(number, text):
 @pytest.fixture(scope="module")
 def classifier():
     texts = ["a fine film", "a dull film", "fine cast", "dull mess"] * 10
-    model = AttentionClassifier("en", dropout=0, word_dropout=0, max_length=20, progress=False)
+    model = AttentionClassifier("en", dropout=0, word_dropout=0, noise=0, max_length=20, progress=False)
     return model.fit(texts, ["good", "bad"] * 20)
 
 

@@ -43,5 +43,11 @@ class Canvas:
         """Straight pieces through `points`, with a head on the last."""
         for start, end in pairwise(points):
             head = "-|>" if end == points[-1] else "-"
-            style: dict[str, Any] = {"color": colour, "linewidth": width, "shrinkA": 0, "shrinkB": 0, "mutation_scale": 15}
+            style: dict[str, Any] = {
+                "color": colour,
+                "linewidth": width,
+                "shrinkA": 0,
+                "shrinkB": 0,
+                "mutation_scale": 15,
+            }
             self.axes.add_patch(FancyArrowPatch(start, end, arrowstyle=head, **style))
