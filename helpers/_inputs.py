@@ -9,7 +9,7 @@ import pandas as pd
 
 from ._catalogue import say
 
-_COUNTS = ("embedding_dim", "hidden_dim", "max_length", "max_vocab", "max_epochs", "patience")
+_COUNTS = ("embedding_dim", "hidden_dim", "max_length", "max_vocab", "max_epochs")
 
 
 def as_texts(texts: Iterable[str]) -> list[str]:
@@ -35,7 +35,8 @@ def as_labels(labels: Iterable[Any], count: int) -> np.ndarray:
 
 
 def check_settings(settings: Mapping[str, Any]) -> None:
-    for name in _COUNTS if settings["batch_size"] is None else (*_COUNTS, "batch_size"):
+    given = [name for name in ("batch_size", "patience") if settings[name] is not None]
+    for name in (*_COUNTS, *given):
         if not isinstance(settings[name], Integral) or settings[name] < 1:
             raise ValueError(say("fit.positive", name=name, value=settings[name]))
     for name in ("dropout", "word_dropout", "noise"):

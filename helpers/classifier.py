@@ -23,6 +23,9 @@ from .tokenization import pieces, tokenize
 from .vocab import Vocab
 
 _HISTORY = ["epoch", "train_loss", "validation_loss", "validation_accuracy"]
+_FROM_SCRATCH = {"dropout": 0.5, "word_dropout": 0.3, "patience": 3}
+# Frozen vectors cannot learn the training texts by heart: they need less holding back, and improve for longer.
+_PRETRAINED = {"dropout": 0.3, "word_dropout": 0.1, "patience": 6}
 
 
 class TextCutWarning(UserWarning):
@@ -50,7 +53,7 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
         learning_rate: float = 0.003,
         batch_size: int | None = None,
         max_epochs: int = 40,
-        patience: int = 3,
+        patience: int | None = None,
         device: str = "cpu",
         progress: bool = True,
     ) -> None:
@@ -99,9 +102,9 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
             )
             # Small batches give a small set enough steps in an epoch; large ones get a large set done.
             batch_size = self.batch_size or min(max(len(labels) // 180, 8), 128)
-            _, word_dropout = self._dropouts()
+            word_dropout, patience = self._setting("word_dropout"), self._setting("patience")
             trainer = Trainer(network.to(device), self.learning_rate, batch_size, word_dropout, self.noise)
-            network, history = trainer.fit(train, held_out, self.max_epochs, self.patience, self.progress)
+            network, history = trainer.fit(train, held_out, self.max_epochs, patience, self.progress)
         self.classes_, self.vocab_, self.network_, self.history_ = (
             classes,
             vocab,
@@ -169,16 +172,12 @@ class AttentionClassifier(ClassifierMixin, BaseEstimator):
         model.network_ = network.eval()
         return model
 
-    def _dropouts(self) -> tuple[float, float]:
-        # Frozen vectors cannot learn the training texts by heart, so they need less holding back.
-        dropout, word_dropout = (0.5, 0.3) if self.pretrained is None else (0.3, 0.1)
-        return (
-            dropout if self.dropout is None else self.dropout,
-            word_dropout if self.word_dropout is None else self.word_dropout,
-        )
+    def _setting(self, name: str) -> Any:
+        given = getattr(self, name)
+        return (_FROM_SCRATCH if self.pretrained is None else _PRETRAINED)[name] if given is None else given
 
     def _network(self, vocab_size: int, embedding_dim: int, classes: int) -> AttentionNetwork:
-        dropout, _ = self._dropouts()
+        dropout = self._setting("dropout")
         network = AttentionNetwork(1, embedding_dim, int(self.hidden_dim), classes, self.cell, dropout)
         network.embedding = SummedEmbedding(vocab_size, embedding_dim)
         return network

@@ -148,6 +148,7 @@ def spread(groups: Mapping[str, Any], **labels: Any) -> Figure:
 def plane(tokens: Sequence[str], panels: Mapping[str, Any], groups: Mapping[str, Sequence[str]]) -> Figure:
     """Two-dimensional vectors [tokens, 2], a panel for each entry. `groups` colours the tokens."""
     figure, all_axes = _figure(5 * len(panels), 4.8, len(panels))
+    shown = [token for members in groups.values() for token in members]
     for axes, (title, vectors) in zip(np.atleast_1d(all_axes), panels.items(), strict=True):
         points = dict(zip(tokens, _array(vectors), strict=True))
         for (name, members), colour, marker in zip(groups.items(), PALETTE, "o^sD", strict=False):
@@ -155,7 +156,12 @@ def plane(tokens: Sequence[str], panels: Mapping[str, Any], groups: Mapping[str,
                 *np.transpose([points[token] for token in members]), c=colour, marker=marker, label=name
             )
             for token in members:
-                axes.annotate(token, points[token], xytext=(5, 3), textcoords="offset points", color=colour)
+                gaps = [points[token] - points[other] for other in shown if other != token]
+                side = (
+                    1 if min(gaps, key=np.linalg.norm, default=[0])[0] >= 0 else -1
+                )  # away from the nearest
+                style = {"color": colour, "va": "center", "ha": "left" if side > 0 else "right"}
+                axes.annotate(token, points[token], (6 * side, 0), textcoords="offset points", **style)
         axes.set_title(title)
         axes.margins(0.15)
         axes.grid(alpha=0.3)
