@@ -24,7 +24,7 @@ from .vocab import Vocab
 
 _HISTORY = ["epoch", "train_loss", "validation_loss", "validation_accuracy"]
 _FROM_SCRATCH = {"dropout": 0.5, "word_dropout": 0.3, "patience": 3}
-# Frozen vectors cannot learn the training texts by heart: they need less holding back, and improve for longer.
+# Frozen vectors cannot memorise the texts: they need less holding back, and improve for longer.
 _PRETRAINED = {"dropout": 0.3, "word_dropout": 0.1, "patience": 6}
 
 
