@@ -300,12 +300,12 @@ def test_the_callers_random_state_is_left_alone(tmp_path):
 def test_the_progress_bar_can_be_turned_off(monkeypatch):
     bars, real = [], _training.tqdm
 
-    def visible_by_default(**options):
-        bars.append(real(**{"disable": False} | options))
-        assert bars[-1].disable == (len(bars) == 2)
+    def recorded(**options):
+        bars.append(real(**options))
         return bars[-1]
 
-    monkeypatch.setattr(_training, "tqdm", visible_by_default)
+    monkeypatch.delenv("TQDM_DISABLE")
+    monkeypatch.setattr(_training, "tqdm", recorded)
     tiny(progress=True).fit(TEXTS, LABELS)
     tiny(progress=False).fit(TEXTS, LABELS)
     assert [bar.n for bar in bars] == [2, 0]

@@ -39,17 +39,18 @@ def test_typing_changes_the_explorer_of_lesson_04(browser, lab):
     from playwright.sync_api import expect
 
     page = browser.new_page(viewport={"width": 1280, "height": 900})
-    page.set_default_timeout(240_000)
+    page.set_default_timeout(120_000)
     page.goto(lab)
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible(timeout=240_000)
+    page.get_by_text("(ipykernel) | Idle").wait_for()  # any sooner, and the cells are only cleared
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    expect(page.locator(".jp-CodeCell .jp-InputPrompt").last).to_have_text(re.compile(r"\d"), timeout=240_000)
 
     # JupyterLab draws only the cells that are near the screen.
     page.get_by_role("tab", name=re.compile("Table of Contents")).click()
     page.locator(".jp-tocItem").get_by_text("Your own sentences").click()
     box, view = page.locator(".widget-text input"), page.locator(".widget-html-content")
-    expect(view).to_contain_text(re.compile("bad, with probability.*不高兴"), timeout=240_000)
+    expect(view).to_contain_text(re.compile("bad, with probability.*不高兴"), timeout=60_000)
     box.clear()
     expect(view).to_contain_text("Type a sentence", timeout=60_000)
     box.press_sequentially("她很高兴")
