@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from ._catalogue import say
+from ._gru import run_together
 from .attention import attend
 from .padding import make_mask
 
@@ -37,8 +38,12 @@ class Encoder(nn.Module):
         def reverse(rows: Tensor) -> Tensor:
             return rows.gather(1, mirrored[:, :, None].expand_as(rows))
 
-        forward, _ = self.forward_rnn(vectors)
-        backward = reverse(self.backward_rnn(reverse(vectors))[0])
+        if isinstance(self.forward_rnn, nn.GRU) and vectors.is_cpu:  # PyTorch has no fused GRU there
+            both = torch.stack([vectors, reverse(vectors)])
+            forward, backward = run_together(self.forward_rnn, self.backward_rnn, both)
+        else:
+            forward, backward = self.forward_rnn(vectors)[0], self.backward_rnn(reverse(vectors))[0]
+        backward = reverse(backward)
         final = torch.cat([forward[torch.arange(batch), lengths - 1], backward[:, 0]], dim=1)
         return torch.cat([forward, backward], dim=2) * mask[:, :, None], final
 
