@@ -92,7 +92,7 @@ def matrix(
     if real is not None:
         numbers[_array(real) == 0] = np.nan
     margin = 0.9 + 0.09 * max(map(len, rows))
-    figure, axes = _figure(margin + max(3, 0.95 * len(columns)), 1.3 + 0.48 * len(rows))
+    figure, axes = _figure(margin + max(3, 0.95 * len(columns)), min(1.3 + 0.48 * len(rows), 5.4))
     _cells(axes, numbers, texts, top)
     axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
     axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
