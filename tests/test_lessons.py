@@ -34,6 +34,7 @@ def test_outputs_come_from_one_clean_run(path):
         ]
     )
     assert not re.search(r'"stderr"|"error"|widget-view|site-packages|/home/|/Users/|/root/|/tmp/', outputs)
+    assert not re.search(r"\d%\|", outputs), "a progress bar was stored"
     assert "widgets" not in read(path).metadata
 
 

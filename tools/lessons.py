@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = {"en": ROOT / "notebooks", "zh": ROOT / "notebooks" / "zh"}
 
 # Progress bars show timings, which no second run would repeat.
-QUIET = {"TQDM_DISABLE": "1"}
+QUIET = {"TQDM_DISABLE": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
 
 
 def lessons(edition: str = "en") -> list[Path]:
