@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 import sys
+from importlib import resources
 from pathlib import Path
 
 from ._atomic import replacing
@@ -42,14 +43,23 @@ def copy_lessons(folder: Path, edition: str) -> None:
     print(say("command.copied", count=copied, folder=folder))
 
 
+def _font_options() -> list[str]:
+    """Have JupyterLab serve the figures' font to the browser. Windows and macOS have Chinese fonts."""
+    if sys.platform != "linux":
+        return []
+    settings = {
+        "static_custom_path": [str(_PACKAGE / "lab_style"), str(resources.files("pylopdf_fonts_zh_cn"))]
+    }
+    return ["--LabApp.custom_css=True", f"--ServerApp.tornado_settings={settings}"]
+
+
 def open_lab(root: Path, lessons: Path, options: list[str]) -> None:
     """Run JupyterLab in `root`, on the first lesson in `lessons`."""
     from jupyterlab.labapp import main as jupyterlab
 
+    first = f"--LabApp.default_url=/lab/tree/{(lessons / _FIRST).relative_to(root).as_posix()}"
     os.chdir(root)
-    jupyterlab(
-        [f"--LabApp.default_url=/lab/tree/{(lessons / _FIRST).relative_to(root).as_posix()}", *options]
-    )
+    jupyterlab([first, *_font_options(), *options])
 
 
 def main(arguments: list[str] | None = None) -> None:

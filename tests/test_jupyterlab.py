@@ -3,7 +3,6 @@
 import os
 import re
 import secrets
-import shutil
 import subprocess
 import sys
 import time
@@ -15,15 +14,13 @@ from tools.lessons import lessons
 
 @pytest.fixture
 def lab(browser, tmp_path):
-    """The address of lesson 04 on a server of its own, with the user's settings kept out."""
+    """The address of lesson 04 as `attention-lessons` serves it, with the user's settings kept out."""
     lesson, token = lessons("en")[4], secrets.token_hex()
-    shutil.copy(lesson, tmp_path)
-    shutil.copytree(lesson.parent / "images", tmp_path / "images")
     private = {name: str(tmp_path / ".jupyter") for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")}
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--IdentityProvider.token={token}"]
     options += ["--LabApp.news_url=", "--LabApp.extension_manager=readonly"]  # these two go online
     with (tmp_path / "log").open("w") as log:
-        command = [sys.executable, "-m", "jupyterlab", *options]
+        command = [sys.executable, "-c", "from helpers._command import main; main()", "lessons", *options]
         server = subprocess.Popen(command, cwd=tmp_path, env=os.environ | private, stderr=log)
     try:
         while not (found := re.search(r"http://127.0.0.1:\d+", (tmp_path / "log").read_text())):
@@ -56,3 +53,10 @@ def test_typing_changes_the_explorer_of_lesson_04(browser, lab):
     box.press_sequentially("她很高兴")
     expect(view).to_contain_text(re.compile(r"with probability.*她\d\.\d\d很高兴\d\.\d\d$"), timeout=60_000)
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    if sys.platform == "linux":
+        # The browser may have no Chinese font of its own.
+        assert page.evaluate(
+            "[...document.fonts].some(f => /Bundled/.test(f.family) && f.status == 'loaded')"
+        )
+        for element in (box, view.get_by_text("很高兴")):
+            expect(element).to_have_css("font-family", re.compile('^"Bundled Chinese"'))
