@@ -106,8 +106,8 @@ def test_it_opens_the_first_lesson_with_further_options(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("jupyterlab.labapp.main", (calls := []).append)
     _command.main(["--port=8890"])
-    [(first, *_, last)] = calls
-    assert (first, last) == ("--LabApp.default_url=/lab/tree/00_start_here.ipynb", "--port=8890")
+    first = "--LabApp.default_url=/lab/tree/00_start_here.ipynb"
+    assert calls == [[first, *_command._font_options(), "--port=8890"]]
     assert _command.Path.cwd() == (tmp_path / "attention-lessons-en").resolve()
 
 
