@@ -8,12 +8,12 @@ from .classifier.batching import similar_length_batches as similar_length_batche
 from .classifier.counting import CountingClassifier as CountingClassifier
 from .classifier.estimator import AttentionClassifier as AttentionClassifier
 from .classifier.frozen_encoder import encoding_once as encoding_once
-from .classifier.hub import PretrainedUnavailable as PretrainedUnavailable
 from .classifier.hub import fetch_model as fetch_model
 from .classifier.inputs import LanguageWarning as LanguageWarning
 from .classifier.labelling import export_labelled as export_labelled
 from .classifier.labelling import label_texts as label_texts
 from .classifier.labelling import load_model as load_model
+from .classifier.model_folder import PretrainedUnavailable as PretrainedUnavailable
 from .classifier.prediction import Prediction as Prediction
 from .classifier.progress import progress as progress
 from .classifier.transformer import TransformerClassifier as TransformerClassifier

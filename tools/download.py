@@ -2,7 +2,8 @@
 
 import argparse
 
-from helpers.classifier.hub import DEFAULTS, PretrainedUnavailable, fetch_model
+from helpers import PretrainedUnavailable, fetch_model
+from helpers.classifier.hub import DEFAULTS
 from helpers.messages import say, set_edition
 
 

@@ -16,7 +16,8 @@ from torch.nn.utils.rnn import pad_sequence
 from ..messages import say
 from ..padding import make_mask
 from .featurizer import Reading
-from .hub import PretrainedUnavailable, fetch_model, quiet
+from .hub import fetch_model, quiet
+from .model_folder import PretrainedUnavailable, suit_to_table
 from .subwords import Subwords, whole_words
 
 _BATCH = 512  # subwords; on a CPU, a larger batch is slower
@@ -86,10 +87,13 @@ class FrozenEncoder:
         self.language, self.layers_given_up = language, 0
         try:
             tokenizer, self.model = _load(folder)
+            suit_to_table(tokenizer.backend_tokenizer, len(self.model.get_input_embeddings().weight), source)
             self.subwords, self.fingerprint = Subwords(tokenizer), _fingerprint(tokenizer, self.model)
             # Some models keep two positions for padding, and two go to [CLS] and [SEP].
             self.max_length = min(max_length, getattr(self.model.config, "max_position_embeddings", 512) - 4)
             self.width = self.read("a").inputs.shape[1]
+        except PretrainedUnavailable:
+            raise
         except Exception as error:  # each kind of file and of model fails in its own way
             cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
             raise PretrainedUnavailable(say("pretrained.unusable", source=source, cause=cause)) from error

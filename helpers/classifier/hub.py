@@ -1,68 +1,42 @@
 """Find a pretrained model's files: in a folder, in the cache, or on Hugging Face. Only data is fetched."""
 
-import hashlib
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
+from unittest.mock import patch
+
+import huggingface_hub as hub
+from huggingface_hub import constants
 
 from ..messages import say
+from .model_folder import INDEX, VOCABULARIES, WEIGHTS, Needs, PretrainedUnavailable, first_lacking, is_whole
 
 DEFAULTS = {"en": "intfloat/e5-small-v2", "zh": "google-bert/bert-base-chinese"}
-WEIGHTS = "model.safetensors"
-_VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json")
-_SMALL = ("config.json", "tokenizer_config.json", "special_tokens_map.json", "merges.txt", *_VOCABULARIES)
+_FILES = ["config.json", "tokenizer_config.json", "special_tokens_map.json", "merges.txt", *VOCABULARIES]
+_FILES += [WEIGHTS, INDEX, "model*-of-*.safetensors"]
 _SECONDS = 5  # to wait for the hub's first answer
-
-Needs = Sequence[Sequence[str]]  # one file of each group
-
-
-class PretrainedUnavailable(OSError):
-    """A pretrained model's files cannot be had, or cannot be used."""
+_REFUSALS = {401: "refused", 403: "refused", 404: "no_model", 429: "busy"}
 
 
 def fetch_model(
-    source: str | Path, revision: str | None = None, needs: Needs = (["config.json"], _VOCABULARIES)
+    source: str | Path, revision: str | None = None, needs: Needs = (["config.json"], VOCABULARIES)
 ) -> Path:
     """The folder that holds `source`, a folder or a name on Hugging Face. It is downloaded at most once."""
     folder = Path(source).expanduser()
     if source == "" or not folder.is_dir():
         if not isinstance(source, str) or not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", source, re.ASCII):
             raise PretrainedUnavailable(say("pretrained.no_folder", source=source))
-        folder = _cached(source, revision, needs) or _download(source, revision)
-    if name := _missing(folder, needs):
-        raise PretrainedUnavailable(say("pretrained.no_file", source=source, name=name))
+        if (cached := _cached(source, revision, _FILES)) and not first_lacking(cached, needs):
+            return cached
+        with quiet("huggingface_hub"):
+            folder = _download(source, revision)
+    if file := first_lacking(folder, needs):
+        fault = "pretrained.damaged" if file.exists() else "pretrained.no_file"
+        raise PretrainedUnavailable(say(fault, source=source, name=file.name))
     return folder
-
-
-def _missing(folder: Path, needs: Needs) -> str | None:
-    groups = [*needs, [WEIGHTS]]
-    return next((names[0] for names in groups if not any((folder / name).is_file() for name in names)), None)
-
-
-def _cached(name: str, revision: str | None, needs: Needs) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
-
-    with suppress(ValueError):  # a name that the hub would refuse
-        file = try_to_load_from_cache(name, WEIGHTS, revision=revision)
-        if isinstance(file, str) and not _missing(Path(file).parent, needs):
-            return _verified(
-                Path(file), Path(file).resolve().name, name
-            )  # a cached file is named by its hash
-    return None
-
-
-def _verified(weights: Path, expected: str, name: str) -> Path:
-    """The folder of `weights`. If their SHA-256 is wrong they are deleted, so the next try starts anew."""
-    if re.fullmatch("[0-9a-f]{64}", expected):
-        with weights.open("rb") as file:
-            found = hashlib.file_digest(file, "sha256").hexdigest()
-        if found != expected:
-            weights.resolve().unlink()
-            weights.unlink(missing_ok=True)
-            raise PretrainedUnavailable(say("pretrained.broken", source=name))
-    return weights.parent
 
 
 @contextmanager
@@ -77,35 +51,64 @@ def quiet(library: str) -> Iterator[None]:
         logger.setLevel(level)
 
 
+def _cached(name: str, revision: str | None, files: list[str]) -> Path | None:
+    with suppress(OSError, ValueError):
+        return Path(
+            hub.snapshot_download(name, revision=revision, allow_patterns=files, local_files_only=True)
+        )
+    return None
+
+
+@contextmanager
+def _explained(name: str, otherwise: str) -> Iterator[None]:
+    """Turn a failure into one sentence, by the hub's answer if it gave one."""
+    try:
+        yield
+    except Exception as error:  # the hub's client, its HTTP library and Xet share no base class
+        response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+        status = (
+            404 if isinstance(error, hub.errors.HFValidationError) else getattr(response, "status_code", 0)
+        )
+        values = {"hub": constants.ENDPOINT, "cache": constants.HF_HUB_CACHE, "kind": type(error).__name__}
+        message = say(f"pretrained.{_REFUSALS.get(status, otherwise)}", source=name, status=status, **values)
+        raise PretrainedUnavailable(message) from error
+
+
 def _download(name: str, revision: str | None) -> Path:
-    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
-    from huggingface_hub.errors import HFValidationError
+    api = hub.HfApi()
+    with _explained(name, "partial" if _cached(name, revision, []) else "offline"):
+        commit = api.model_info(name, revision=revision, timeout=_SECONDS).sha
+        listed = [
+            file for file in api.list_repo_tree(name, revision=commit) if isinstance(file, hub.RepoFile)
+        ]
+    sizes = {file.path: file.size for file in listed if any(fnmatchcase(file.path, p) for p in _FILES)}
+    if not sizes.keys() & {WEIGHTS, INDEX}:
+        raise PretrainedUnavailable(say("pretrained.no_weights", source=name))
 
-    def about(file: str) -> tuple[int, str] | None:
-        """The file's size and hash, if it is there. Unlike a download, this does not try again and again."""
-        try:
-            found = get_hf_file_metadata(hf_hub_url(name, file, revision=revision), timeout=_SECONDS)
-        except Exception as error:  # the hub's client and its HTTP library share no base class
-            status = getattr(getattr(error, "response", None), "status_code", None)
-            if status in (401, 403, 404) or isinstance(error, HFValidationError):
-                return None
-            raise PretrainedUnavailable(
-                say("pretrained.offline", source=name, hub=constants.ENDPOINT)
-            ) from error
-        return found.size or 0, found.etag or ""
+    def lacking() -> list[str]:
+        folder = _cached(name, commit, [])
+        return [file for file in sizes if not folder or not is_whole(folder / file)]
 
-    with quiet("huggingface_hub"):
-        if not (weights := about(WEIGHTS)):
-            reason = "pretrained.no_weights" if about("config.json") else "pretrained.no_model"
-            raise PretrainedUnavailable(say(reason, source=name, hub=constants.ENDPOINT))
-        small = {file: found for file in _SMALL if (found := about(file))}
-        size = sum(size for size, _ in [weights, *small.values()])
-        print(say("pretrained.size", source=name, megabytes=max(round(size / 1e6), 1)), flush=True)
+    def fetch(plain: bool) -> Path:
+        # Files, not links to them, so that the cache can be copied to any disk.
+        with patch.multiple(constants, HF_HUB_DISABLE_SYMLINKS=True, HF_HUB_DISABLE_XET=plain):
+            return Path(
+                hub.snapshot_download(name, revision=revision, allow_patterns=lacking(), force_download=True)
+            )
+
+    if new := lacking():
+        megabytes = max(round(sum(sizes[file] for file in new) / 1e6), 1)
+        print(say("pretrained.size", source=name, megabytes=megabytes), flush=True)
+    with _explained(name, "download"):
         try:
-            for file in [*small, WEIGHTS]:  # the weights come last, and so mark a whole download
-                path = hf_hub_download(name, file, revision=revision)
-        except Exception as error:
-            raise PretrainedUnavailable(
-                say("pretrained.download", source=name, kind=type(error).__name__)
-            ) from error
-    return _verified(Path(path), weights[1], name)
+            folder = fetch(plain=constants.HF_HUB_DISABLE_XET)
+        except Exception:  # Xet has hosts of its own, which may be blocked where a mirror is not
+            if constants.HF_HUB_DISABLE_XET:
+                raise
+            folder = fetch(plain=True)
+        mismatches = api.verify_repo_checksums(name, revision=folder.name).mismatches
+    if wrong := {found["path"] for found in mismatches if found["algorithm"] == "sha256"} & set(new):
+        for file in wrong:  # it came just now, and the next use would trust it
+            (folder / file).unlink()
+        raise PretrainedUnavailable(say("pretrained.broken", source=name, hub=constants.ENDPOINT))
+    return folder

@@ -10,7 +10,8 @@ from ..messages import say
 from . import settings, storage
 from .base import TextClassifier
 from .frozen_encoder import FrozenEncoder
-from .hub import DEFAULTS, PretrainedUnavailable
+from .hub import DEFAULTS
+from .model_folder import PretrainedUnavailable
 from .pooling import PoolingNetwork
 
 

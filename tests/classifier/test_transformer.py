@@ -190,3 +190,31 @@ def test_an_unusable_folder_gives_one_line_and_runs_no_code(encoder, tmp_path, c
     with pytest.raises(PretrainedUnavailable, match="copy") as caught:
         small(folder).fit(TEXTS, LABELS)
     assert "\n" not in str(caught.value) and not (tmp_path / "ran").exists() and not any(capsys.readouterr())
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("vocab.json", json.dumps({word: index for index, word in enumerate(WORDS)})),
+        ("vocab.txt", "\n".join(WORDS[:20])),
+        ("vocab.txt", "\n".join([*WORDS, "one", "more"])),
+    ],
+    ids=["not BERT's format", "cut short", "another model's"],
+)
+def test_a_vocabulary_that_does_not_belong_to_the_weights_is_refused(encoder, tmp_path, name, content):
+    folder = shutil.copytree(encoder, tmp_path / "copy")
+    (folder / "tokenizer.json").unlink()
+    (folder / name).write_text(content, encoding="utf-8")
+    with pytest.raises(PretrainedUnavailable, match=f"weights are for {len(WORDS)}"):
+        small(folder).fit(TEXTS, LABELS)
+
+
+@pytest.mark.parametrize("kind", [TransformerClassifier, AttentionClassifier])
+def test_a_token_that_was_added_without_a_row_is_read_as_before(encoder, tmp_path, kind):
+    import transformers
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
+    assert tokenizer.add_tokens(["superb"]) == 1
+    tokenizer.save_pretrained(folder := shutil.copytree(encoder, tmp_path / "copy"))
+    models = (kind("en", pretrained=source, max_epochs=1).fit(TEXTS, LABELS) for source in (encoder, folder))
+    assert_array_equal(*(model.predict_proba(TEXTS) for model in models))
