@@ -27,7 +27,7 @@ LONGEST_FOLDER = 67  # Windows allows a path 259 characters, and PyTorch's longe
 # Each command's extra in pyproject.toml, and the module that it runs.
 COMMANDS = {
     "download": ("", ["tools.download"]),
-    "label": ("", ["helpers.launch.label"]),
+    "label": ("", ["attention_lessons.launch.label"]),
     "grade": ("grade", ["tools.marking"]),
     "test": ("test", ["pytest", "-n", "2"]),
     "site": ("site", ["tools.site"]),
@@ -37,47 +37,19 @@ COMMANDS = {
 PROBE = "import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, sys.argv[1:])))"
 NEEDED = ["pip", "helpers.toy_sets", "jupyterlab", "torch", "ipykernel", "matplotlib", "pandas", "sklearn"]
 
-# Here and not in helpers/messages, which older Pythons cannot read.
-MESSAGES = {
-    "version": (
-        "This is Python {found}, and the course needs 3.11 to 3.14: install one from python.org, and run this with it.",
-        "当前是 Python {found}，而课程需要 3.11 到 3.14：请从 python.org 安装其中一个版本，再用它运行本命令。",
-    ),
-    "long_path": (
-        "This folder's path has {length} characters, and Windows leaves PyTorch room for {most}: "
-        "move the folder to a short path such as C:\\attention, or enable long paths in Windows.",
-        "这个文件夹的路径有 {length} 个字符，而 Windows 下安装 PyTorch 最多只允许 {most} 个："
-        "请把文件夹移到 C:\\attention 这样的短路径，或者在 Windows 中启用长路径。",
-    ),
-    "cpu": (
-        "On Linux, pip takes PyTorch's CUDA build, which is several gigabytes. The course needs only the CPU build.\n"
-        "To get that instead, press Ctrl+C now and run:\n\n    {command}\n",
-        "在 Linux 上，pip 默认安装 CUDA 版的 PyTorch，有好几个 GB，而本课程只需要 CPU 版。\n"
-        "要改装 CPU 版，请现在按 Ctrl+C，然后运行：\n\n    {command}\n",
-    ),
-    "installing": (
-        "Installing into .venv. The first time takes a few minutes.",
-        "正在安装到 .venv，第一次需要几分钟。",
-    ),
-    "mending": (".venv does not work, so it is being made anew.", ".venv 无法使用，正在重新创建。"),
-    "adding": ("Adding the packages for `{extra}` to .venv.", "正在为 `{extra}` 补装所需的包。"),
-    "no_venv": (
-        "Could not make .venv. Check that you may write to this folder; on Debian or Ubuntu, install python3-venv.",
-        "无法创建 .venv。请确认这个文件夹可以写入；在 Debian 或 Ubuntu 上，请先安装 python3-venv。",
-    ),
-    "unfinished": (
-        "The installation did not finish; pip's message is above. Run this command again to go on.\n"
-        "If the network is slow, name a PyPI mirror that you trust:\n\n    {command}",
-        "安装没有完成，原因见上面 pip 的提示。再运行一次本命令即可继续。\n"
-        "如果网络很慢，可以指定一个你信任的 PyPI 镜像：\n\n    {command}",
-    ),
-    "stopped": ("Stopped. Run the command again to go on.", "已停止。再运行一次本命令即可继续。"),
-}
+# In both languages at once, since an older Python cannot read the catalogue of messages.
+WRONG_PYTHON = (
+    "This is Python {0}.{1}, and the course needs 3.11 to 3.14: install one from python.org, and use that.\n"
+    "当前是 Python {0}.{1}，而课程需要 3.11 到 3.14：请从 python.org 安装其中一个版本，再用它运行本命令。"
+)
 
 
 def say(key: str, **values: object) -> str:
-    is_chinese = "--edition zh" in " ".join(sys.argv).replace("=", " ")
-    return MESSAGES[key][is_chinese].format(**values)
+    import attention_lessons  # noqa: F401 (it adds its messages)
+    from helpers.messages import section
+
+    edition = "zh" if "--edition zh" in " ".join(sys.argv).replace("=", " ") else "en"
+    return section("start", edition)[key].format(**values)
 
 
 def again_with(name: str, value: str) -> str:
@@ -169,7 +141,7 @@ def main(arguments: list[str]) -> int:
         print(__doc__)
         return 0
     if not OLDEST <= sys.version_info[:2] <= NEWEST:
-        sys.exit(say("version", found="{}.{}".format(*sys.version_info)))
+        sys.exit(WRONG_PYTHON.format(*sys.version_info))
     if arguments[:1] == ["--edition"] and set(arguments[2:3]) & COMMANDS.keys():
         arguments = [*arguments[2:], *arguments[:2]]
     name = arguments[0] if arguments else ""

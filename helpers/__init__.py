@@ -1,22 +1,30 @@
 """The small library behind the lessons. docs/helpers.md is its reference.
 
-The six modules in this folder are what lessons 01 to 05 build. Read them in this order:
-toy_sets, tokenization, vocab, padding, attention, models.
+What the lessons build, in reading order: toy_sets, tokenization, vocab, padding, attention, models,
+transformer. The other modules here give them data and draw their results.
 """
 
+import ast as _ast
 from importlib import import_module as _import
-from importlib.util import find_spec as _find
+from pathlib import Path as _Path
 
-import lazy_loader as _lazy
-
-from . import _moved
-
-# __init__.pyi lists the public names, for editors and for this line. Each is imported when first used.
-_public, __dir__, __all__ = _lazy.attach_stub(__name__, __file__)
-_moved.install()
+# __init__.pyi says where each public name lives, for editors and for us. Each is imported when first used.
+_HOMES = {
+    name.name: "." * line.level + str(line.module)
+    for line in _ast.parse(_Path(__file__).with_suffix(".pyi").read_bytes()).body
+    if isinstance(line, _ast.ImportFrom)
+    for name in line.names
+}
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> object:
-    if name.isidentifier() and name not in __all__ and _find(f"{__name__}.{name}"):
-        return _import(f"{__name__}.{name}")  # `helpers.models` needs no import of its own
-    return _public(name)
+    if name in _HOMES:
+        return getattr(_import(_HOMES[name], __name__), name)
+    if f".{name}" in _HOMES.values():  # `helpers.models` needs no import of its own
+        return _import(f".{name}", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -15,5 +15,7 @@ def attend(query: Tensor, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]
     if not mask.any(dim=1).all():
         raise ValueError(say("model.empty_row"))
     scores = torch.einsum("bd,btd->bt", query, states)  # [batch, time]
-    weights = scores.masked_fill(~mask, -torch.inf).softmax(dim=1)  # padding gets exactly 0
-    return torch.einsum("bt,btd->bd", weights, states), weights
+    scores = scores.masked_fill(~mask, -torch.inf)  # padding will get exactly 0
+    weights = scores.softmax(dim=1)  # along time
+    context = torch.einsum("bt,btd->bd", weights, states)  # [batch, features]
+    return context, weights

@@ -1,9 +1,10 @@
 """The attention classifiers of lessons 04 and 05."""
 
+import re
+
 import torch
 from torch import Tensor, nn
 
-from ._moved import moved_names
 from .attention import attend
 from .messages import say
 from .padding import make_mask
@@ -49,6 +50,14 @@ class Encoder(nn.Module):
         return states, torch.cat([last_forward, backward[:, 0]], dim=1)
 
 
+def _rename_lesson_layers(_: nn.Module, tensors: dict[str, Tensor], prefix: str, *__: object) -> None:
+    """Lessons 04 and 05 hold both readers in one bidirectional layer. Their state dicts load here too."""
+    for name in list(tensors):
+        if found := re.fullmatch(re.escape(prefix) + r"(?:lstm|gru)\.(\w+_l0)(_reverse)?", name):
+            reader = "backward_rnn" if found[2] else "forward_rnn"
+            tensors[f"{prefix}encoder.{reader}.{found[1]}"] = tensors.pop(name)
+
+
 class AttentionNetwork(nn.Module):
     """Embed, encode, attend with the final states as the query, classify."""
 
@@ -68,6 +77,7 @@ class AttentionNetwork(nn.Module):
         self.encoder = self.encoder_type(embedding_dim, hidden_dim, cell)
         self.dropout = nn.Dropout(dropout)
         self.output = nn.Linear(2 * hidden_dim, num_classes)
+        self.register_load_state_dict_pre_hook(_rename_lesson_layers)
 
     def from_vectors(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """Everything after the embedding lookup, for gradients with respect to the vectors."""
@@ -99,6 +109,3 @@ class BiGRUAttention(AttentionNetwork):
         if ids.dim() != 1 or len(ids) == 0:
             raise ValueError(say("model.one_sentence", shape=list(ids.shape)))
         return super().forward(ids[None], torch.tensor([len(ids)]))
-
-
-__getattr__ = moved_names(__name__)  # keeps older programs working

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ._moved import moved_names
 from .messages import say
 from .vocab import PAD_ID, UNK_ID
 
@@ -25,6 +24,3 @@ def pad_batch(id_lists: Sequence[Sequence[int]], length: int | None = None) -> t
 def make_mask(lengths: Tensor, time: int) -> Tensor:
     """[batch, time]: True on real tokens, False on padding."""
     return torch.arange(time, device=lengths.device) < lengths[:, None]
-
-
-__getattr__ = moved_names(__name__)  # keeps older programs working

@@ -6,7 +6,6 @@ from collections.abc import Collection
 
 import rjieba
 
-from ._moved import moved_names
 from .messages import say
 
 # Curly quotes become straight; zero-width spaces and byte-order marks go.
@@ -19,6 +18,12 @@ def normalize(text: str) -> str:
         raise TypeError(say("text.not_text", kind=type(text).__name__))
     text = text.encode(errors="replace").decode()  # half an emoji would crash the segmenter
     return unicodedata.normalize("NFKC", text).translate(_PLAIN).lower()
+
+
+def text_key(text: str) -> str:
+    """Equal for texts that differ only in case, spacing and punctuation. No split may part those."""
+    plain = normalize(text)
+    return re.sub(r"[\W_]", "", plain) or plain.strip()
 
 
 def tokenize(text: str, language: str) -> list[str]:
@@ -53,6 +58,3 @@ def longest_match(text: str, words: Collection[str]) -> list[str]:
             tokens.append(next((word for word in candidates if word in words), piece[start]))
             start += len(tokens[-1])
     return tokens
-
-
-__getattr__ = moved_names(__name__)  # keeps older programs working

@@ -25,7 +25,7 @@ class MultiHeadAttention(nn.Module):
 
     def forward(self, x: Tensor, allowed: Tensor) -> tuple[Tensor, Tensor]:
         """x [batch, time, features], allowed [batch, 1 or time, time] -> new x, and each head's weights."""
-        queries, keys, values = (self.split(layer(x)) for layer in (self.query, self.key, self.value))
+        queries, keys, values = self.split(self.query(x)), self.split(self.key(x)), self.split(self.value(x))
         contexts, weights = scaled_attention(queries, keys, values, allowed[:, None])
         return self.mix(contexts.transpose(1, 2).flatten(2)), weights
 
@@ -35,9 +35,9 @@ class TransformerBlock(nn.Module):
 
     def __init__(self, features: int, heads: int, hidden: int) -> None:
         super().__init__()
-        self.attention, self.norm_1 = MultiHeadAttention(features, heads), nn.LayerNorm(features)
+        self.attention = MultiHeadAttention(features, heads)
         self.feed_forward = nn.Sequential(nn.Linear(features, hidden), nn.GELU(), nn.Linear(hidden, features))
-        self.norm_2 = nn.LayerNorm(features)
+        self.norm_1, self.norm_2 = nn.LayerNorm(features), nn.LayerNorm(features)
 
     def forward(self, x: Tensor, allowed: Tensor) -> tuple[Tensor, Tensor]:
         fetched, weights = self.attention(x, allowed)

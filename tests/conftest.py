@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from PIL import Image
 
 from helpers.messages import set_edition
-from tools.lessons import ROOT
+from tools.site.vendor import NODE_MODULES
 
 torch.set_num_threads(1)  # two workers with two threads each would wait on one another
 
@@ -46,9 +46,11 @@ def browser():
 
 @pytest.fixture(scope="session")
 def node_modules():
-    if not (ROOT / "node_modules").is_dir():
-        (pytest.fail if os.environ.get("REQUIRE_BROWSER") == "1" else pytest.skip)("It needs: npm ci")
-    return ROOT / "node_modules"
+    if not NODE_MODULES.is_dir():
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") == "1" else pytest.skip)(
+            "It needs: npm --prefix tools/site ci"
+        )
+    return NODE_MODULES
 
 
 @pytest.fixture(scope="session")

@@ -31,11 +31,31 @@ def run(source, names):
         return last and eval(compile(ast.Expression(last.value), "<cell>", "eval"), names)
 
 
-def run_lesson(lesson, until):
+def is_setting(node):
+    return isinstance(node, ast.Assign) and all(name.id.isupper() for name in names_in(node.targets[0]))
+
+
+def names_in(target):
+    return [node for node in ast.walk(target) if isinstance(node, ast.Name)]
+
+
+def with_changes(source, changes):
+    """`source`, with each setting that `changes` names set again straight after its own line."""
+    lines = []
+    for node in ast.parse(source).body:
+        lines.append(ast.unparse(node))
+        if is_setting(node):
+            lines += [
+                f"{name.id} = {changes[name.id]}" for name in names_in(node.targets[0]) if name.id in changes
+            ]
+    return "\n".join(lines)
+
+
+def run_lesson(lesson, until, **changes):
     """Run the code cells as far as the one named. Returns the names, and that cell's value."""
     names, last = {}, cell(lesson, until).id
     for each in code_of(lesson):
-        value = run(each.source, names)
+        value = run(with_changes(each.source, changes), names)
         if each.id == last:
             return names, value
 

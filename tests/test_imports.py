@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -11,16 +12,18 @@ import helpers
 
 PACKAGE = Path(helpers.__file__).parent
 HEAVY = {"torch", "pandas", "sklearn", "matplotlib", "seaborn", "scipy", "ipywidgets"}
-CORE = ["toy_sets", "tokenization", "vocab", "padding", "attention", "models", "transformer"]
+BUILT = ["toy_sets", "tokenization", "vocab", "padding", "attention", "models", "transformer"]
+SHOWN = ["unfit", "corpora", "baselines", "prediction", "theme", "plots", "views", "widgets", "claims"]
 # Each part may import only those before it.
-ORDER = ["_moved", "messages", *CORE, "data", "classifier", "show", "checks", "launch"]
+ORDER = [f"helpers.{name}" for name in ["messages", *BUILT, *SHOWN]]
+ORDER += [f"attention_lessons.{name}" for name in ["checks", "walkthrough", "files", "estimators", "launch"]]
 
 
 @pytest.mark.parametrize(
     ("code", "loaded"),
     [
-        ("import helpers, helpers.launch.command, tools.lab, start", set()),
-        ("from helpers import tokenize, Vocab, CHINESE_SET, Prediction", set()),
+        ("import attention_lessons.launch.command, tools.lab, start; from helpers import Prediction", set()),
+        ("from helpers import tokenize, Vocab, CHINESE_SET", set()),
         ("from helpers import BiLSTMAttention, attend, pad_batch", {"torch"}),
         ("from helpers import check, curves, setup, table; setup()", {"torch", "matplotlib"}),
         ("from helpers import load_reviews, read_labelled, export_predictions", {"pandas"}),
@@ -37,19 +40,20 @@ def test_every_public_name_is_listed_found_and_documented():
         assert name in dir(helpers) and getattr(helpers, name) is not None and f"`{name}" in page, name
 
 
-@pytest.mark.parametrize("module", [helpers, helpers.models, helpers.classifier])
-def test_a_misspelt_name_is_an_attribute_error(module):
+def test_a_misspelt_name_is_an_attribute_error_and_a_module_needs_no_import():
     with pytest.raises(AttributeError, match="atend"):
-        _ = module.atend
+        _ = helpers.atend
+    assert helpers.__getattr__("models").Encoder is helpers.Encoder
 
 
-def test_imports_point_one_way():
-    assert {path.stem for path in PACKAGE.glob("[a-z]*.py")} == set(CORE)
-    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
-        parts = path.relative_to(PACKAGE).with_suffix("").parts
+def test_helpers_is_flat_and_imports_point_one_way():
+    def place(module):
+        return ORDER.index(".".join(module.split(".")[:2]))  # fails for `tools`, and for the front door
+
+    for path in [*PACKAGE.rglob("[a-z]*.py"), *PACKAGE.with_name("attention_lessons").rglob("[a-z]*.py")]:
+        module = ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom):
-                first = (node.module or node.names[0].name).partition(".")[0]
-                assert first not in ("tools", "helpers"), path
-                if node.level == len(parts):
-                    assert ORDER.index(first) < ORDER.index(parts[0]), (path, first)
+                imported = resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
+                if imported.startswith(("helpers", "attention_lessons", "tools")):
+                    assert place(imported) <= place(module), (module, imported)

@@ -6,8 +6,10 @@ from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from torch.testing import assert_close
 
+import helpers
+from attention_lessons.checks.exercise import EXERCISES
+from attention_lessons.estimators.paired_gru import PairedEncoder
 from helpers import AttentionNetwork, BiGRUAttention, BiLSTMAttention, Encoder, pad_batch
-from helpers.classifier.paired_gru import PairedEncoder
 
 QUICK = settings(max_examples=30, derandomize=True, database=None, deadline=None)
 VOCAB_SIZE = 12
@@ -124,3 +126,11 @@ def test_hooks_on_the_gru_layers_fire():
             layer.register_forward_hook(lambda _layer, _inputs, output: seen.append(output[0].shape))
     model(torch.tensor([2, 3, 4]))
     assert seen == [(1, 3, 4)] * 2
+
+
+@pytest.mark.parametrize("name", ["BiLSTMAttention", "BiGRUAttention"])
+def test_the_state_dict_of_the_lessons_model_loads(name):
+    lessons, ours = EXERCISES[name].answer(9, 3, 4, 2), getattr(helpers, name)(9, 3, 4, 2)
+    ours.load_state_dict(lessons.state_dict())
+    inputs = pad_batch([[2, 3, 4], [5]]) if "LSTM" in name else [torch.tensor([2, 3, 4])]
+    torch.testing.assert_close(ours(*inputs), lessons(*inputs))

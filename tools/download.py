@@ -2,8 +2,8 @@
 
 import argparse
 
+from attention_lessons.estimators.hub import DEFAULTS
 from helpers import PretrainedUnavailable, fetch_model
-from helpers.classifier.hub import DEFAULTS
 from helpers.messages import say, set_edition
 
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from helpers.launch.lab import open_lab
+from attention_lessons.launch.lab import open_lab
 
 from .lessons import FOLDERS, ROOT
 

@@ -1,14 +1,16 @@
 """Where the lessons are, and how their cells are marked."""
 
+import json
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.launch.copying import lessons_in
+from attention_lessons.launch.copying import lessons_in
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = {"en": ROOT / "notebooks", "zh": ROOT / "notebooks" / "zh"}
+GENERATED = ROOT / "generated"
 
 # Progress bars show timings, which no second run would repeat.
 QUIET = {"TQDM_DISABLE": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
@@ -38,6 +40,17 @@ def named(names: list[str]) -> list[Path]:
 
 def number(path: Path) -> str:
     return path.name.partition("_")[0]
+
+
+def generated_for(lesson: Path, kind: str) -> Path | None:
+    """The file in which a refresh keeps a lesson's `figures` or `widgets`. Other notebooks have none."""
+    editions = [edition for edition, folder in FOLDERS.items() if folder == lesson.resolve().parent]
+    return GENERATED / kind / editions[0] / f"{lesson.stem}.json" if editions else None
+
+
+def write_json(path: Path, value: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(value, ensure_ascii=False, indent=1) + "\n", encoding="utf-8", newline="\n")
 
 
 def read(path: Path) -> NotebookNode:

@@ -12,21 +12,16 @@ import ipywidgets
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from helpers.launch.snapshots import WIDGET
+from attention_lessons.launch.snapshots import WIDGET
 
-from .lessons import FOLDERS, ROOT
+from .lessons import generated_for, write_json
 
 MOST_STATES = 7000
 
 
-def path_for(lesson: Path) -> Path | None:
-    editions = [edition for edition, folder in FOLDERS.items() if folder == lesson.resolve().parent]
-    return ROOT / "tools" / "site" / "live" / editions[0] / f"{lesson.stem}.json" if editions else None
-
-
 def load(lesson: Path) -> dict[str, Any]:
     """`widgets` by cell id, and the `settings` of the browser's model, if the lesson has one."""
-    path = path_for(lesson)
+    path = generated_for(lesson, "widgets")
     return json.loads(path.read_bytes()) if path and path.exists() else {"widgets": {}}
 
 
@@ -45,19 +40,17 @@ def store(lesson: Path, notebook: NotebookNode, file: Path) -> None:
             if found := dumped["widgets"].get(output.get("data", {}).get(WIDGET, {}).get("model_id")):
                 is_explorer = "portable" in cell.metadata
                 widgets[cell.id] = {"kind": "explorer", "presets": found["presets"]} if is_explorer else found
-    if path := path_for(lesson):
+    if path := generated_for(lesson, "widgets"):
         path.unlink(missing_ok=True)
         if widgets:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            text = json.dumps(dumped | {"widgets": widgets}, ensure_ascii=False, indent=1)
-            path.write_text(text + "\n", encoding="utf-8", newline="\n")
+            write_json(path, dumped | {"widgets": widgets})
 
 
 def dump(file: str, *model: Any) -> None:
     """In the lesson's kernel."""
+    from attention_lessons.walkthrough.portable import portable
+    from attention_lessons.walkthrough.widget import browser_settings
     from helpers import Live, Walkthrough
-    from helpers.show.portable import portable
-    from helpers.show.walkthrough import browser_settings
 
     widgets: dict[str, Any] = {}
     for name, widget in list(ipywidgets.widgets.widget._instances.items()):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .figures.describe import KEY, Panel
-from .lessons import FOLDERS, ROOT, read
+from .lessons import generated_for, read, write_json
 
 # A little of each kind of arithmetic that the lessons train with, printed to the last bit.
 _PROBE = """
@@ -39,13 +39,6 @@ def arithmetic() -> str:
     return _digest(str([probe, model, *map(version, ("torch", "numpy", "scipy", "scikit-learn"))]))
 
 
-def _path(lesson: Path) -> Path | None:
-    editions = [edition for edition, folder in FOLDERS.items() if folder == lesson.resolve().parent]
-    return (
-        ROOT / "tests" / "notebooks" / "records" / editions[0] / f"{lesson.stem}.json" if editions else None
-    )
-
-
 def _run(lesson: Path) -> str:
     cells = [cell for cell in read(lesson).cells if cell.cell_type == "code"]
     return _digest(
@@ -59,17 +52,13 @@ def take_figures(outputs: list[Any]) -> list[Panel]:
 
 
 def write(lesson: Path, figures: dict[str, list[Panel]]) -> None:
-    if path := _path(lesson):
+    if path := generated_for(lesson, "figures"):
         drawn = {cell: panels for cell, panels in figures.items() if panels}
-        record = {"run": _run(lesson), "arithmetic": arithmetic(), "figures": drawn}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(
-            json.dumps(record, ensure_ascii=False, indent=1) + "\n", encoding="utf-8", newline="\n"
-        )
+        write_json(path, {"run": _run(lesson), "arithmetic": arithmetic(), "figures": drawn})
 
 
 def load(lesson: Path) -> dict[str, Any] | None:
-    path = _path(lesson)
+    path = generated_for(lesson, "figures")
     return json.loads(path.read_text(encoding="utf-8")) if path and path.exists() else None
 
 

@@ -10,8 +10,8 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from helpers.launch.snapshots import WIDGET
-from helpers.show import claims
+from attention_lessons.launch.snapshots import WIDGET
+from helpers import claims
 
 from . import live, records
 from .lessons import KERNEL_ENV, lessons, read

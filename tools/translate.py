@@ -12,7 +12,7 @@ import nbformat
 import tomlkit
 from nbformat import NotebookNode
 
-from helpers.data.atomic import replacing
+from attention_lessons.files.atomic import replacing
 
 from . import records
 from .lessons import FOLDERS, ROOT, named, read

@@ -5,10 +5,10 @@ import json
 import re
 import sys
 
-from .lessons import ROOT
+from .lessons import GENERATED, ROOT, write_json
 
 DOCS = ROOT / "docs"
-ACCEPTED = ROOT / "translations" / "zh" / "docs.json"  # the English that each section was translated from
+ACCEPTED = GENERATED / "translated_docs.json"  # the English that each section was translated from
 
 
 def fingerprints(text: str) -> dict[str, str]:
@@ -33,5 +33,5 @@ def problems(now: dict[str, dict[str, str]]) -> list[str]:
 
 if __name__ == "__main__":
     if "--accept" in sys.argv:
-        ACCEPTED.write_text(json.dumps(english(), indent=1) + "\n", encoding="utf-8", newline="\n")
+        write_json(ACCEPTED, english())
     sys.exit("\n".join(problems(english())) or None)

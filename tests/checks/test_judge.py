@@ -8,9 +8,10 @@ import pytest
 import torch
 
 import helpers
-from helpers.checks import Verdict
-from helpers.checks._compare import difference
-from helpers.checks._explain import brief
+from attention_lessons.checks.compare import difference
+from attention_lessons.checks.exercise import EXERCISES
+from attention_lessons.checks.explain import brief
+from attention_lessons.checks.judge import Verdict
 from helpers.messages import say
 
 
@@ -69,15 +70,13 @@ def test_a_wrong_word_is_shown_in_its_list_and_a_wrong_tensor_by_itself():
 def test_the_smallest_failing_input_is_shown_with_both_results_and_the_line():
     verdict = judged("unknown_rate", "print('seen', len(tokens)); return 0.123456789", "tokens, vocab")
     assert (verdict.status, verdict.mistake) == ("failed", "value")
-    assert verdict.message.split("\n") == [
-        "Not yet. The result is not the expected one.",
-        "The smallest input that shows it:",
-        "    tokens = []",
-        "    vocab = a vocabulary that knows ['a', 'bad', 'day', 'good']",
-        "Expected: 0.0",
-        "Yours: 0.12346",
-        "At your line 3: return 0.123456789",
-        "Your code printed: seen 0",
+    _, _, tokens, vocab, *lines = verdict.message.split("\n")
+    assert tokens == "    tokens = []" and "['a', 'bad', 'day', 'good']" in vocab
+    assert lines == [
+        say("check.expected", value=0.0),
+        say("check.got", value=0.12346),
+        say("check.line", number=3, code="return 0.123456789"),
+        say("check.printed", text="seen 0"),
     ]
     assert "pre-wrap" in verdict._repr_html_() and "#D55E00" in verdict._repr_html_()
 
@@ -143,9 +142,7 @@ def test_no_named_mistake_is_given_to_an_answer_that_only_resembles_it(name, bod
 
 def test_stages_are_passed_in_order_and_the_first_ignores_the_numbers():
     verdict = judged("make_mask", "return torch.ones(len(_[0]), _[1], dtype=bool)")
-    assert verdict.message.startswith(
-        "Not yet. ✓ shapes · ✗ values · padding\nThis stage compares the numbers."
-    )
+    assert f"✓ shapes · ✗ values · padding\n{say('about.values')}" in verdict.message
     passed = judged("make_mask", "return torch.arange(_[1]) < _[0][:, None]")
     assert repr(passed) == "make_mask: correct on all 14 inputs.\n✓ shapes · ✓ values · ✓ padding"
     assert passed.status == "passed" and "#009E73" in passed._repr_html_()
@@ -157,15 +154,17 @@ def test_a_stages_own_inputs_are_named_and_a_long_value_is_cut():
     assert "\n    epochs = 1\n    rate = 0.1\n" in message and "x…\n" in message and len(message) < 900
 
 
-def test_a_check_leaves_everything_as_it_was_and_refuses_a_strange_name(capsys):
+def test_a_check_leaves_everything_as_it_was(capsys):
     before, profiler = torch.get_rng_state(), sys.getprofile()
     judged("tempered", "print('noise'); return torch.rand(3)")
     assert torch.equal(torch.get_rng_state(), before) and sys.getprofile() is profiler
     assert capsys.readouterr().out == ""
-    with pytest.raises(ValueError, match="no exercise called len"):
-        helpers.check(len)
-    with pytest.raises(ValueError, match="no exercise called 3"):
-        helpers.check(3)
+
+
+@pytest.mark.parametrize("stranger", [len, 3, lambda: 0])
+def test_a_name_that_is_no_exercise_gets_a_verdict_and_the_lesson_goes_on(stranger, capsys):
+    assert helpers.check(stranger).status == "not checked" and helpers.use(stranger) is stranger
+    assert capsys.readouterr().out == f"{helpers.check(stranger)}\n"
 
 
 def test_use_goes_on_with_the_learners_version_only_once_it_passes(capsys):
@@ -174,12 +173,10 @@ def test_use_goes_on_with_the_learners_version_only_once_it_passes(capsys):
 
     off = 1
     assert helpers.use(make_mask) is helpers.make_mask
-    assert capsys.readouterr().out.endswith(
-        "2?\nUntil yours passes, the lesson goes on with the course's make_mask.\n"
-    )
+    assert say("use.courses", name="make_mask") in capsys.readouterr().out
     off = 0
     assert helpers.use(make_mask) is make_mask
-    assert "goes on with your make_mask" in capsys.readouterr().out
+    assert say("use.yours", name="make_mask") in capsys.readouterr().out
     assert (
         "your make_mask · the course&#x27;s Encoder" in helpers.whose(make_mask, helpers.Encoder(1, 1)).html
     )
@@ -187,6 +184,7 @@ def test_use_goes_on_with_the_learners_version_only_once_it_passes(capsys):
         "#009E73" in helpers.whose(make_mask).html
         and "#888888" in helpers.whose(make_mask, helpers.attend).html
     )
+    assert "the course&#x27;s train" in helpers.whose(EXERCISES["train"].answer).html
 
 
 @pytest.mark.parametrize(
@@ -201,7 +199,9 @@ def test_use_goes_on_with_the_learners_version_only_once_it_passes(capsys):
 )
 def test_a_blank_a_shortcut_and_a_known_mistake_get_their_own_words(name, body, status, mistake, key):
     words = say(key, name=name)
-    assert judged(name, body) == Verdict(status, f"Not yet. {words}" if mistake else words, mistake)
+    assert judged(name, body) == Verdict(
+        status, say("check.failed", why=words) if mistake else words, mistake
+    )
 
 
 def test_a_class_is_judged_on_its_layers_and_at_its_own_lines():

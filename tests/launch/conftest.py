@@ -27,7 +27,7 @@ def lab(tmp_path, request):
         command = [
             sys.executable,
             "-c",
-            "from helpers.launch.command import main; main()",
+            "from attention_lessons.launch.command import main; main()",
             "lessons",
             *options,
         ]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers.launch import command
+from attention_lessons.launch import command
 from tools.lessons import lessons, read
 
 

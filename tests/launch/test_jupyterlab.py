@@ -8,7 +8,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from tests.launch.driving import go_to, open_lesson, run_all
-from tests.show.walking import drive_walkthrough
+from tests.walkthrough.walking import drive_walkthrough
 from tools.lessons import named
 
 
@@ -25,6 +25,7 @@ def test_the_font_is_served_without_replacing_the_users_settings(lab, tmp_path, 
     ).read()
 
 
+@pytest.mark.slow
 def test_typing_changes_the_explorer_of_lesson_04(browser, lab, tmp_path):
     from playwright.sync_api import expect
 

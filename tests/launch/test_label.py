@@ -6,8 +6,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from attention_lessons.launch.command import main
 from helpers import AttentionClassifier, CountingClassifier
-from helpers.launch.command import main
 
 ROWS = [
     ["007", "=a fine film", "x"],

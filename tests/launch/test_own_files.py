@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from helpers import read_labelled
-from tests.data.tables import as_csv
+from tests.files.tables import as_csv
 from tests.launch.driving import choose, go_to, open_lesson, run_all, wait_until_idle
 from tools.lessons import FOLDERS, named
 

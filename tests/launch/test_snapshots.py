@@ -1,6 +1,6 @@
 import copy
 
-from helpers.launch.snapshots import WIDGET, keep_snapshots
+from attention_lessons.launch.snapshots import WIDGET, keep_snapshots
 
 
 def test_the_courses_widgets_are_saved_as_snapshots_and_other_peoples_are_left():

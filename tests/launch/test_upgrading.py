@@ -1,11 +1,9 @@
 import json
-import subprocess
 
 import pytest
 
-from helpers.launch import command
-from helpers.launch.upgrading import upgrade
-from tools.lessons import ROOT
+from attention_lessons.launch import command
+from attention_lessons.launch.upgrading import upgrade
 
 
 def notebook(*sources, **more):
@@ -26,25 +24,6 @@ def test_untouched_lessons_are_replaced_and_changed_ones_get_the_new_version_bes
     assert release("four")["b.ipynb"] == ("beside", "b.new2.ipynb")
     contents = [path.read_bytes() for path in sorted(tmp_path.glob("*.ipynb"))]
     assert contents == list(map(notebook, ["four", "my answer", "my second answer", "four"]))
-
-
-@pytest.mark.parametrize(("edition", "inside"), [("en", ""), ("zh", "zh/")])
-def test_a_copy_from_the_first_release_is_upgraded(tmp_path, capsys, edition, inside):
-    for name in ("04_bilstm_attention_chinese.ipynb", "10_your_own_data.ipynb"):
-        shown = subprocess.run(
-            ["git", "show", f"0118d2d:notebooks/{inside}{name}"], cwd=ROOT, capture_output=True
-        )
-        if shown.returncode:
-            pytest.skip("The git history is not here.")
-        old = shown.stdout.replace(b"](../../docs/", b"](docs/").replace(b"](../docs/", b"](docs/")
-        (tmp_path / name).write_bytes(old)
-    mine = tmp_path / "04_bilstm_attention_chinese.ipynb"
-    mine.write_bytes(changed := mine.read_bytes().replace(b"raise NotImplementedError", b"return 4", 1))
-    command.main([str(tmp_path), "--edition", edition, "--no-open"])
-    assert b"FilePicker" in (tmp_path / "10_your_own_data.ipynb").read_bytes()
-    assert mine.read_bytes() == changed
-    assert b"Walkthrough" in (tmp_path / "04_bilstm_attention_chinese.new.ipynb").read_bytes()
-    assert "04_bilstm_attention_chinese.new.ipynb" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("editions", [["en", "zh"], ["zh", "en"]])

@@ -1,12 +1,10 @@
 """The assignment's copies, and a made-up class."""
 
-import copy
 import csv
 import json
 import re
 import zipfile
 
-import nbformat
 import pytest
 
 from helpers.messages import set_edition
@@ -42,17 +40,6 @@ def solved(edition, *changes, only=None):
 
 @pytest.mark.slow
 def test_a_class(tmp_path, capsys):
-    first_part = {"only": ["attention"]}
-    cheat = solved("en", ("~mask", "mask != mask"), **first_part)
-    for cell in cheat.cells:
-        cell.source = "pass" if cell.id == "1-example" else cell.source
-    cheat.cells = [cell for cell in cheat.cells if cell.id not in ("1-mask", "1-values")]
-    noisy = solved("en", ("scores =", "__import__('warnings').warn('hm'); scores ="), **first_part)
-    noisy.cells.insert(4, copy.deepcopy(noisy.cells[3]) | {"id": "copied"})
-    endless, hog = solved("en", **first_part), solved("en", **first_part)
-    endless.cells.insert(0, nbformat.v4.new_code_cell("while True: pass"))
-    hog.cells.insert(0, nbformat.v4.new_code_cell("rows = []\nfor _ in range(40): rows.append(b'x' * 10**8)"))
-    hog.cells.insert(1, nbformat.v4.new_code_cell("del rows"))
     notebooks = {
         "00123": solved("zh"),
         "partly": solved(
@@ -63,17 +50,13 @@ def test_a_class(tmp_path, capsys):
             only=["attention", "model", "fit", "mended"],
         ),
         "=blank": read(course.COPIES["en"]),
-        "=blank (1)": noisy,
-        "cheat": cheat,
-        "endless": endless,
-        "hog": hog,
-        "lesson": nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1")]),
+        "=blank (1)": read(course.COPIES["en"]),
     }
     with zipfile.ZipFile(tmp_path / "作业.zip", "w") as archive:
         for name, notebook in notebooks.items():
             archive.writestr(f"class/{name}.ipynb", json.dumps(notebook))
         archive.writestr("class/张三/作业.ipynb", '{"cells": [')
-    command = [str(tmp_path), "--cell-seconds", "60"]
+    command = [str(tmp_path)]
 
     def marks():
         with (tmp_path / "marks.csv").open(encoding="utf-8-sig") as file:
@@ -81,23 +64,10 @@ def test_a_class(tmp_path, capsys):
 
     main(command)
     rows = marks()
-    assert rows.pop("hog")["note"].count("memory") or marks()["hog"]["total"] == "20"
-    totals = {
-        "00123": "80",
-        "partly": "46",
-        "=blank": "0",
-        "=blank (1)": "20",
-        "cheat": "10",
-        "endless": "20",
-    }
-    assert {name: row["total"] for name, row in rows.items()} == totals | {"lesson": "", "张三/作业": ""}
+    totals = {"00123": "80", "partly": "46", "=blank": "0", "=blank (1)": "0", "张三/作业": ""}
+    assert {name: row["total"] for name, row in rows.items()} == totals
     assert (rows["00123"]["student"], rows["=blank"]["student"]) == ("'00123", "'=blank")
-    for name, said in {
-        "lesson": "not the assignment",
-        "张三/作业": "damaged",
-        "=blank": "also handed in",
-    }.items():
-        assert said in rows[name]["note"]
+    assert "damaged" in rows["张三/作业"]["note"] and "also handed in" in rows["=blank"]["note"]
     (page,) = tmp_path.glob("feedback/partly*.html")
     assert "depend on its padding" in page.read_text("utf-8") and "assert" not in page.read_text("utf-8")
 

@@ -2,7 +2,8 @@
 
 What comes from training is compared exactly on the kind of computer that stored it. Elsewhere, such a
 figure (its cell is tagged `varies`) must have the same words and roughly the same numbers.
-After its last cell, each English lesson runs every cell again, last to first, for the same outputs.
+A cell that was not compared in full is reported as skipped.
+With --all, each English lesson then runs every cell again, last to first, for the same outputs.
 """
 
 import re
@@ -10,10 +11,10 @@ import re
 import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile
 
-from helpers.show import claims
+from helpers import claims
 from tools import records
 from tools.figures.compare import differences
-from tools.lessons import lessons, number, tagged
+from tools.lessons import lessons, tagged
 
 
 def marked_numbers(outputs):
@@ -35,6 +36,19 @@ def problems(cell, outputs, record):
     return found
 
 
+def left_out(cell, record):
+    """Why part of a cell's output is not compared on this computer, if that is so."""
+    if tagged(cell, "timing") or tagged(cell, "pretrained"):
+        return "Times, and numbers from a downloaded model, are not compared."
+    if tagged(cell, "nbval-ignore-output"):
+        return "Of a view whose rows come from training, at most the marked numbers are compared."
+    if record["arithmetic"] != records.arithmetic() and (
+        tagged(cell, "varies") or marked_numbers(cell.outputs)
+    ):
+        return "Trained numbers are compared exactly only on the kind of computer that stored them."
+    return None
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
     report = yield
@@ -47,8 +61,7 @@ def pytest_make_collect_report(collector):
                 cell=first.cell,
                 options=first.options,
             )
-            if number(collector.path) in ("06", "07", "08", "09", "10", "11", "12"):
-                again.add_marker("slow")
+            again.add_marker("slow")
             report.result.append(again)
     return report
 
@@ -60,3 +73,5 @@ def pytest_runtest_call(item):
     if record and (found := problems(item.cell, item.test_outputs, record)):
         advice = "If the change is meant, run: python -m tools.refresh " + item.parent.nodeid
         item.raise_cell_error("\n".join([f"In cell {item.cell.id}:", *found, advice]))
+    if record and (reason := left_out(item.cell, record)):
+        pytest.skip(f"{reason} The cell ran, and its claims hold.")

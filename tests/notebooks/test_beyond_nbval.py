@@ -4,7 +4,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 
 import helpers
-from tests.notebooks.beyond_nbval import problems
+from tests.notebooks.beyond_nbval import left_out, problems
 from tools import records
 from tools.figures.describe import KEY, describe
 
@@ -60,6 +60,8 @@ def test_marked_numbers_are_compared_where_they_must_repeat(monkeypatch, stored_
     cell = new_code_cell(outputs=[new_output("stream", text="loss ≈0.123")], metadata={"tags": tags})
     now = [new_output("stream", text="loss ≈0.124")]
     assert bool(problems(cell, now, {"arithmetic": stored_by, "figures": {}})) == fails
+    assert bool(left_out(cell, {"arithmetic": stored_by})) != fails
+    assert not left_out(new_code_cell(), {"arithmetic": stored_by})
 
 
 def test_a_claim_that_does_not_hold_fails_even_where_the_output_is_ignored():

@@ -3,11 +3,10 @@
 import ast
 import copy
 import re
-from string import Formatter
 
 import pytest
 
-from helpers.messages import messages
+from helpers.messages import CATALOGUE
 from tools.lessons import FOLDERS, ROOT, lessons, number, read
 from tools.translate import entries_for, problems, translated
 
@@ -127,12 +126,13 @@ def test_each_term_of_the_glossary_is_in_its_lesson(edition, column, comma):
     assert [term for term, lesson in terms if term.lower() not in texts[lesson].lower()] == []
 
 
-def test_the_catalogues_have_the_same_messages_and_fields():
-    def fields(edition):
-        return {
-            key: {part[1] for part in Formatter().parse(text)} - {None}
-            for key, text in messages(edition).items()
-        }
+def test_every_message_is_in_both_editions_with_the_same_fields():
+    import attention_lessons  # noqa: F401 (it adds its messages)
 
-    assert fields("en") == fields("zh")
-    assert [key for key, text in messages("zh").items() if not CHINESE.search(text)] == []
+    def fields(text):
+        return set(re.findall(r"\{(\w*)", text))
+
+    for name in CATALOGUE.keys() - {"picture", "site"}:
+        for key, texts in CATALOGUE[name].items():
+            assert fields(texts["en"]) == fields(texts["zh"]) and CHINESE.search(texts["zh"]), (name, key)
+    assert all(fields(texts["en"]) == fields(texts["zh"]) for texts in CATALOGUE["site"].values())

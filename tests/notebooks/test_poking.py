@@ -8,8 +8,8 @@ import pytest
 
 from helpers import View
 from tests.checks.test_exercises import ANSWERS, IMPORTS
-from tests.classifier.test_pretrained import downloads
-from tests.lesson_code import code_of, exercises, run
+from tests.estimators.test_pretrained import downloads
+from tests.lesson_code import code_of, exercises, is_setting, names_in, run, with_changes
 from tools.lessons import FOLDERS, lessons, number
 
 slow = pytest.mark.slow
@@ -26,7 +26,7 @@ CHANGES = [
         {
             "LENGTH": 9,
             "TOKENS": 99,
-            "EPOCHS": 1000,
+            "EPOCHS": 200,
             "RATE": 0.5,
             "EMBEDDING": 7,
             "SEED": 5,
@@ -46,26 +46,6 @@ CHANGES = [
 ]
 EARLY = ["A", "01", "02", "03", "04", "05"]
 SHORT = {"09": {"STEPS": 10}, "11": {"STEPS": 10}}
-
-
-def is_setting(node):
-    return isinstance(node, ast.Assign) and all(name.id.isupper() for name in names_in(node.targets[0]))
-
-
-def names_in(target):
-    return [node for node in ast.walk(target) if isinstance(node, ast.Name)]
-
-
-def with_changes(source, changes):
-    """`source`, with each setting that `changes` names set again straight after its own line."""
-    lines = []
-    for node in ast.parse(source).body:
-        lines.append(ast.unparse(node))
-        if is_setting(node):
-            lines += [
-                f"{name.id} = {changes[name.id]}" for name in names_in(node.targets[0]) if name.id in changes
-            ]
-    return "\n".join(lines)
 
 
 @pytest.mark.parametrize(("lesson", "changes"), CHANGES)

@@ -77,22 +77,25 @@ def test_the_take_away_cell_stands_alone(path):
 
 def run_nbval(notebook, folder):
     nbformat.write(notebook, folder / "edited.ipynb")
-    command = [sys.executable, "-m", "pytest", "-c", ROOT / "pyproject.toml", "-p", "conftest", "-q"]
+    command = [sys.executable, "-m", "pytest", "-c", ROOT / "pyproject.toml", "-q"]
     return subprocess.run(
         [*command, folder / "edited.ipynb"], cwd=ROOT, capture_output=True, encoding="utf-8", errors="replace"
     )
 
 
 def test_nbval_fails_on_an_edited_weight_but_not_on_a_marked_number(tmp_path):
-    notebook = read(lessons("en")[3])
-    (table,) = next(cell.outputs for cell in notebook.cells if cell.id == "83ad5c7f")
-    table.data["text/html"] = table.data["text/html"].replace("0.665", "0.666")
+    stored = nbformat.v4.new_output("execute_result", {"text/html": "0.666"}, execution_count=1)
+    source = 'type("View", (), {"_repr_html_": lambda _: "0.665", "__repr__": lambda _: "view"})()'
+    stored.data["text/plain"] = "view"
+    notebook = nbformat.v4.new_notebook(
+        cells=[nbformat.v4.new_code_cell(source, outputs=[stored], execution_count=1)]
+    )
     marked = nbformat.v4.new_output("stream", text="loss ≈0.123\n")
     notebook.cells.append(
         nbformat.v4.new_code_cell('print("loss ≈0.456")', outputs=[marked], execution_count=99)
     )
     result = run_nbval(notebook, tmp_path)
-    assert result.returncode == 1 and re.search(r"\b1 failed", result.stdout), result.stdout
+    assert result.returncode == 1 and re.search(r"\b1 failed, 1 passed", result.stdout), result.stdout
     assert "0.666" in result.stdout
 
 

@@ -15,7 +15,7 @@ from bs4 import BeautifulSoup
 
 from tools.lessons import FOLDERS, ROOT, lessons, number, read, tagged
 from tools.site import vendor
-from tools.site.build import WORDS, build
+from tools.site.build import build
 from tools.site.folder import NotOurs
 from tools.site.listings import LINES, height, listings
 from tools.site.markup import markdown
@@ -144,10 +144,6 @@ def test_code_on_slides_is_the_lessons_code_in_narrow_pieces():
 def test_the_libraries_are_the_pinned_ones(node_modules):
     for name, source in vendor.FILES.items():
         assert (vendor.FOLDER / name).read_bytes() == (node_modules / source).read_bytes(), name
-
-
-def test_both_editions_have_the_same_interface_words():
-    assert WORDS["en"].keys() == WORDS["zh"].keys()
 
 
 @pytest.mark.parametrize("edition", ["en", "zh"])

@@ -12,11 +12,6 @@ from tools.lessons import FOLDERS, ROOT, lessons
 from tools.site.build import build
 
 LESSONS = [f"{edition}/{path.stem}" for edition in FOLDERS for path in lessons(edition)]
-# The default run takes a lesson of each kind; `--all` takes every page.
-LESSONS = [
-    name if re.search("en/0[35]|zh/04", name) else pytest.param(name, marks=pytest.mark.slow)
-    for name in LESSONS
-]
 AUDITED = ["en/03_attention_by_hand.html", "zh/00_start_here.html", "docs/teaching.html"]
 AUDITED += ["en/03_attention_by_hand.slides.html#/slide-80487d03"]
 OTHER_PAGES = [
@@ -156,8 +151,7 @@ def test_a_guess_a_figure_a_listing_and_the_readers_place(tab, built_site):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize(
     "name",
-    ["index.html", "zh/04_bilstm_attention_chinese.slides.html#/slide-walkthrough"]
-    + [pytest.param(name, marks=pytest.mark.slow) for name in AUDITED],
+    ["index.html", "zh/04_bilstm_attention_chinese.slides.html#/slide-walkthrough", *AUDITED],
 )
 def test_axe_finds_nothing_serious(tab, built_site, node_modules, name, scheme):
     file, mark, fragment = name.partition("#")

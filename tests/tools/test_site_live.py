@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.lesson_code import run_lesson
-from tests.show.walking import drive_walkthrough
+from tests.walkthrough.walking import drive_walkthrough
 from tools import live
 from tools.lessons import lessons, named
 

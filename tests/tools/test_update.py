@@ -6,13 +6,15 @@ import subprocess
 import sys
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools.lessons import ROOT, read
 
 
+@pytest.mark.slow
 def test_an_edit_goes_through_to_both_editions_with_no_hash_to_paste(tmp_path):
-    shutil.copytree(ROOT / "tools", tmp_path / "tools")
+    shutil.copytree(ROOT / "tools", tmp_path / "tools", ignore=shutil.ignore_patterns("node_modules"))
     for folder in ("notebooks/zh", "translations/zh"):
         (tmp_path / folder).mkdir(parents=True)
     english, chinese = (tmp_path / folder / "01_one.ipynb" for folder in ("notebooks", "notebooks/zh"))

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from torch import Tensor
 
+from attention_lessons.estimators.network import PieceNetwork
 from helpers import AttentionClassifier, PretrainedUnavailable, load_reviews, make_baselines
-from helpers.classifier.network import PieceNetwork
 
 Rows = Iterator[list[object]]
 SEEDS = range(5)

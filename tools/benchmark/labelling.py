@@ -19,7 +19,7 @@ def workbooks() -> Rows:
     with TemporaryDirectory() as folder:
         model, file, first = Path(folder, "a.model"), Path(folder, "new.xlsx"), None
         AttentionClassifier("en", max_epochs=1, progress=False).fit(*invented([20] * 2000)).save(model)
-        command = [sys.executable, "-m", "helpers.launch.label", str(model), str(file)]
+        command = [sys.executable, "-m", "attention_lessons.launch.label", str(model), str(file)]
         for rows in (10_000, 100_000):
             columns = {"id": [f"{row:08}" for row in range(rows)], "amount": range(rows)}
             export_predictions(pd.DataFrame(columns | {"text": invented([20] * rows)[0]}), file)

@@ -15,8 +15,8 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
+from attention_lessons.estimators.training import Examples, Trainer
 from helpers import PAD_ID, AttentionClassifier, load_reviews
-from helpers.classifier.training import Examples, Trainer
 
 from .memory import megabytes
 

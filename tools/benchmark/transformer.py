@@ -9,10 +9,10 @@ import numpy as np
 import psutil
 import torch
 
+from attention_lessons.estimators.featurizer import in_chunks
+from attention_lessons.estimators.frozen_encoder import FrozenEncoder, encoding_once
+from attention_lessons.estimators.hub import DEFAULTS
 from helpers import TransformerClassifier, fetch_model, make_baselines
-from helpers.classifier.featurizer import in_chunks
-from helpers.classifier.frozen_encoder import FrozenEncoder, encoding_once
-from helpers.classifier.hub import DEFAULTS
 
 from .accuracy import LANGUAGES, SEEDS, Rows, over_seeds, paired, reviews
 from .memory import megabytes

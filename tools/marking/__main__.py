@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 
-from helpers.data.atomic import replacing
+from attention_lessons.files.atomic import replacing
 from helpers.messages import EDITIONS, say, set_edition
 
 from .. import translate

@@ -13,15 +13,15 @@ from typing import Any
 import jinja2
 from nbformat import NotebookNode
 
-from helpers.data.atomic import replacing
-from helpers.messages import EDITIONS, messages, say
+from attention_lessons.files.atomic import replacing
+from helpers.messages import EDITIONS, say, section
 
 from . import course, sheet
 from .running import Limits, Result, run
 from .submissions import MEGABYTES, Submission, find
 
 _PAGE = jinja2.Template((Path(__file__).parent / "feedback.html").read_text("utf-8"), autoescape=True)
-_BLANKS = {"", *(messages(edition)["grade.your_answer"] for edition in EDITIONS)}
+_BLANKS = {"", *(section("grade", edition)["your_answer"] for edition in EDITIONS)}
 _CAUSES = {
     "NotImplementedError": "not_attempted",
     "CellTimeoutError": "slow_cell",

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from helpers.data.export import write_rows
-from helpers.data.texts import read_texts
+from attention_lessons.files.export import write_rows
+from attention_lessons.files.texts import read_texts
 
 from .course import Item
 

@@ -6,23 +6,25 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrowPatch, FancyBboxPatch
 
+from helpers.messages import section
+
 BLUE, ORANGE, GREEN, GREY, INK = "#0072B2", "#D55E00", "#009E73", "#8a8a8a", "#222222"
 _FILLS = {BLUE: "#e1eff8", ORANGE: "#fce9db", GREEN: "#ddf3ec", GREY: "#f3f3f3"}
 
 Point = tuple[float, float]
 
 
+def t(english: str) -> str:
+    """These words in the reader's edition."""
+    return section("picture")[english]
+
+
 class Canvas:
-    def __init__(self, height: float, edition: str) -> None:
-        self.edition = edition
+    def __init__(self, height: float) -> None:
         self.figure = Figure(figsize=(10, height / 1.5))
         self.figure.set_layout_engine("none")
         self.axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, 15), ylim=(0, height))
         self.axes.set_axis_off()
-
-    def t(self, english: str, chinese: str) -> str:
-        """The words for this edition."""
-        return {"en": english, "zh": chinese}[self.edition]
 
     def text(self, x: float, y: float, text: str, colour: str = INK, size: float = 14) -> None:
         self.axes.text(x, y, text, ha="center", va="center", color=colour, size=size, parse_math=True)

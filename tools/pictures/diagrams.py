@@ -1,25 +1,25 @@
 """One function for each diagram. Its name is the name of the image."""
 
-from .canvas import BLUE, GREEN, GREY, ORANGE, Canvas
+from .canvas import BLUE, GREEN, GREY, ORANGE, Canvas, t
 from .primer import backpropagation, broadcasting
 from .transformers import asking, heads, self_attention, transformer_block, translating
 
 
-def course_map(edition: str) -> Canvas:
-    c = Canvas(4.6, edition)
+def course_map() -> Canvas:
+    c = Canvas(4.6)
     stages = [
         (
-            c.t("The parts", "零件"),
+            t("The parts"),
             "A, 01 – 03",
-            c.t("tensors, tokens,\npadding, attention", "张量、分词、\n填充、注意力"),
+            t("tensors, tokens,\npadding, attention"),
         ),
-        (c.t("Two models", "两个模型"), "04 – 05", c.t("BiLSTM,\nBiGRU", "中文 BiLSTM、\n英文 BiGRU")),
+        (t("Two models"), "04 – 05", t("BiLSTM,\nBiGRU")),
         (
-            c.t("Is it right?", "对不对？"),
+            t("Is it right?"),
             "06 – 08",
-            c.t("bugs, real reviews,\nexplanations", "找错、真实评论、\n可解释性"),
+            t("bugs, real reviews,\nexplanations"),
         ),
-        (c.t("A query wins", "查询胜出"), "09", c.t("aspects,\nself-attention", "方面、\n自注意力")),
+        (t("A query wins"), "09", t("aspects,\nself-attention")),
     ]
     for index, (name, numbers, content) in enumerate(stages):
         x = 1.3 + 3 * index
@@ -28,90 +28,88 @@ def course_map(edition: str) -> Canvas:
         if index:
             c.arrow((x - 1.8, 2.6), (x - 1.2, 2.6))
     for y, road in [
-        (3.6, c.t("Your own data", "你自己的数据") + "\n10"),
-        (1.6, c.t("Transformers", "Transformer") + "\n11 – 12"),
+        (3.6, t("Your own data") + "\n10"),
+        (1.6, t("Transformers") + "\n11 – 12"),
     ]:
         c.box(13.6, y, road, GREEN, 2.5, 1.4)
         c.arrow((11.5, 2.6), (12.3, y))
     return c
 
 
-def text_to_ids(edition: str) -> Canvas:
-    c = Canvas(2.7, edition)
+def text_to_ids() -> Canvas:
+    c = Canvas(2.7)
     c.box(1.5, 1.1, "Good luck!", GREY, 2.5)
     for index, (token, number) in enumerate([("good", "8"), ("luck", "11"), ("!", "0")]):
         c.box(5.6 + 1.3 * index, 1.1, token, BLUE, 1.15)
         c.box(12 + 1.1 * index, 1.1, number, GREEN, 0.95)
-    for x, name in [(1.5, c.t("text", "文本")), (6.9, c.t("tokens", "词元")), (13.1, c.t("ids", "编号"))]:
+    for x, name in [(1.5, t("text")), (6.9, t("tokens")), (13.1, t("ids"))]:
         c.text(x, 2.1, name, size=16)
     for start, end, name in [
-        (2.9, 4.9, c.t("tokenizer", "分词器")),
-        (8.95, 11.35, c.t("vocabulary", "词表")),
+        (2.9, 4.9, t("tokenizer")),
+        (8.95, 11.35, t("vocabulary")),
     ]:
         c.arrow((start, 1.1), (end, 1.1))
         c.text((start + end) / 2, 0.6, name, ORANGE)
     return c
 
 
-def padding_leak(edition: str) -> Canvas:
-    c = Canvas(4.2, edition)
-    c.text(1.2, 3.4, c.t("forward", "前向"))
-    c.text(1.2, 1.0, c.t("backward", "后向"))
+def padding_leak() -> Canvas:
+    c = Canvas(4.2)
+    c.text(1.2, 3.4, t("forward"))
+    c.text(1.2, 1.0, t("backward"))
     for index, token in enumerate(["good", "luck", "<pad>", "<pad>", "<pad>"]):
         x, real = 3.6 + 2.5 * index, index < 2
         c.box(x, 2.2, token, BLUE if real else GREY)
-        c.box(
-            x, 3.4, c.t("clean", "没变") if real else c.t("changed", "变了"), GREEN if real else ORANGE, 1.7
-        )
-        c.box(x, 1.0, c.t("changed", "变了"), ORANGE, 1.7)
+        c.box(x, 3.4, t("clean") if real else t("changed"), GREEN if real else ORANGE, 1.7)
+        c.box(x, 1.0, t("changed"), ORANGE, 1.7)
         c.arrow((x, 2.55), (x, 3.05), colour=GREY)
         c.arrow((x, 1.85), (x, 1.35), colour=GREY)
         if index < 4:
             c.arrow((x + 0.85, 3.4), (x + 1.65, 3.4), width=2)
             c.arrow((x + 1.65, 1.0), (x + 0.85, 1.0), width=2)
-    c.text(13.6, 0.3, c.t("starts here", "从这里读起"), ORANGE)
+    c.text(13.6, 0.3, t("starts here"), ORANGE)
     return c
 
 
-def attention_steps(edition: str) -> Canvas:
-    c = Canvas(4.3, edition)
-    c.box(1.0, 1.8, c.t("query", "查询"), ORANGE)
+def attention_steps() -> Canvas:
+    c = Canvas(4.3)
+    c.box(1.0, 1.8, t("query"), ORANGE)
     for token, y in [("a", 2.8), ("bad", 1.8), ("day", 0.8)]:
         c.arrow((1.8, 1.8), (2.7, y), colour=ORANGE)
-        c.box(3.8, y, c.t(f"key of {token}", f"{token} 的键"), BLUE, 2.2)
+        c.box(3.8, y, t("key of {}").format(token), BLUE, 2.2)
         c.arrow((4.9, y), (6.4, y))
         c.arrow((8.0, y), (9.6, y), width=4 if token == "bad" else 1.2)
-        c.box(10.8, y, c.t(f"value of {token}", f"{token} 的值"), BLUE, 2.4)
+        c.box(10.8, y, t("value of {}").format(token), BLUE, 2.4)
         c.arrow((12.0, y), (13.0, 1.8 + (y - 1.8) / 5), colour=GREEN, width=4 if token == "bad" else 1.2)
     c.box(7.2, 1.8, "softmax", GREY, 1.6, 2.7)
-    c.box(13.9, 1.8, c.t("context", "上下文"), GREEN, 1.8)
+    c.box(13.9, 1.8, t("context"), GREEN, 1.8)
     for x, name in [
-        (5.6, c.t("1. scores", "1. 分数")),
-        (8.8, c.t("2. weights", "2. 权重")),
-        (12.6, c.t("3. mix", "3. 混合")),
+        (5.6, t("1. scores")),
+        (8.8, t("2. weights")),
+        (12.6, t("3. mix")),
     ]:
         c.text(x, 3.75, name, size=16)
     return c
 
 
-def lstm(edition: str) -> Canvas:
-    c = Canvas(4.9, edition)
-    c.text(1.0, 4.0, c.t("old memory\n", "旧记忆元\n") + "$m_{t-1}$", GREEN)
-    c.text(14.0, 4.0, c.t("new memory\n", "新记忆元\n") + "$m_t$", GREEN)
-    c.text(14.1, 2.7, c.t("new state\n", "新状态\n") + "$h_t$", BLUE)
+def lstm() -> Canvas:
+    c = Canvas(4.9)
+    c.text(1.0, 4.0, t("old memory\n") + "$m_{t-1}$", GREEN)
+    c.text(14.0, 4.0, t("new memory\n") + "$m_t$", GREEN)
+    c.text(14.1, 2.7, t("new state\n") + "$h_t$", BLUE)
     for start, end in [(2.1, 2.9), (3.5, 7.0), (7.6, 12.8)]:
         c.arrow((start, 4.0), (end, 4.0), colour=GREEN, width=3)
     for x, y, symbol in [(3.2, 4.0, "×"), (7.3, 4.0, "+"), (7.3, 2.7, "×"), (11.5, 2.7, "×")]:
         c.sign(x, y, symbol)
-    parts = [c.t("forget gate", "遗忘门") + " $f$", c.t("input gate", "输入门") + " $i$"]
-    parts += [c.t("candidate", "候选记忆元") + " $g$", c.t("output gate", "输出门") + " $o$"]
+    parts = [t("forget gate") + " $f$", t("input gate") + " $i$"]
+    parts += [t("candidate") + " $g$", t("output gate") + " $o$"]
     for x, name in zip([3.2, 5.95, 8.7, 11.5], parts, strict=True):
         c.box(x, 1.6, name, BLUE if "$g$" in name else ORANGE, 2.5)
         c.arrow((x, 0.75), (x, 1.25), colour=GREY)
     c.box(
         7.35,
         0.45,
-        c.t("the token $x_t$ and the old state $h_{t-1}$", "词元 $x_t$ 和旧状态 $h_{t-1}$"),
+        t("the token $x_t$ and the old state $h_{t-1}$"),
         GREY,
         10.8,
         0.6,
@@ -127,19 +125,19 @@ def lstm(edition: str) -> Canvas:
     return c
 
 
-def gru(edition: str) -> Canvas:
-    c = Canvas(4.4, edition)
-    c.text(1.0, 3.6, c.t("old state\n", "旧状态\n") + "$h_{t-1}$", BLUE)
-    c.text(14.0, 3.6, c.t("new state\n", "新状态\n") + "$h_t$", BLUE)
+def gru() -> Canvas:
+    c = Canvas(4.4)
+    c.text(1.0, 3.6, t("old state\n") + "$h_{t-1}$", BLUE)
+    c.text(14.0, 3.6, t("new state\n") + "$h_t$", BLUE)
     for start, end in [(1.9, 9.3), (9.9, 11.7), (12.3, 13.0)]:
         c.arrow((start, 3.6), (end, 3.6), colour=BLUE, width=3)
     for x, y, symbol in [(4.6, 1.9, "×"), (9.6, 3.6, "×"), (12.0, 3.6, "+"), (12.0, 1.9, "×")]:
         c.sign(x, y, symbol)
-    c.box(2.7, 1.9, c.t("matrix", "矩阵") + " $U_g$", GREY, 2.0)
-    c.box(4.3, 0.6, c.t("reset gate", "重置门") + " $r$", ORANGE, 2.6)
-    c.box(7.1, 1.9, c.t("candidate", "候选隐状态") + " $g$", BLUE, 2.5)
-    c.box(7.1, 0.6, c.t("token", "词元") + " $x_t$", GREY, 2)
-    c.box(9.6, 2.68, c.t("update gate", "更新门") + " $z$", ORANGE, 2.6, 0.65)
+    c.box(2.7, 1.9, t("matrix") + " $U_g$", GREY, 2.0)
+    c.box(4.3, 0.6, t("reset gate") + " $r$", ORANGE, 2.6)
+    c.box(7.1, 1.9, t("candidate $g$"), BLUE, 2.5)
+    c.box(7.1, 0.6, t("token") + " $x_t$", GREY, 2)
+    c.box(9.6, 2.68, t("update gate") + " $z$", ORANGE, 2.6, 0.65)
     c.box(12.0, 0.6, "$1 - z$", ORANGE)
     c.arrow((2.7, 3.6), (2.7, 2.25), colour=BLUE)
     for x, start, end in [
@@ -155,41 +153,39 @@ def gru(edition: str) -> Canvas:
     return c
 
 
-def _flow(edition: str, layer: str, shapes: list[str]) -> Canvas:
-    c = Canvas(4.5, edition)
-    names = [c.t("ids", "编号"), c.t("vectors", "向量"), c.t("states", "状态")]
-    names += [c.t("context", "上下文"), "logits", c.t("query", "查询")]
+def _flow(layer: str, shapes: list[str]) -> Canvas:
+    c = Canvas(4.5)
+    names = [t("ids"), t("vectors"), t("states")]
+    names += [t("context"), "logits", t("query")]
     places = [(0.95, 1.3), (4.0, 1.3), (7.2, 1.3), (11.0, 1.3), (14.05, 1.3), (7.2, 3.6)]
     for name, shape, (x, y), colour in zip(
         names, shapes, places, [GREY, BLUE, BLUE, GREEN, GREY, ORANGE], strict=True
     ):
         c.box(x, y, f"{name}\n{shape}", colour, 1.6 if colour == GREY else 2.1, 1.25)
-    steps = [c.t("embedding", "嵌入层"), layer, c.t("attention", "注意力"), c.t("linear", "线性层")]
+    steps = [t("embedding"), layer, t("attention"), t("linear")]
     for name, (start, end) in zip(
         steps, [(1.75, 2.95), (5.05, 6.15), (8.25, 9.95), (12.05, 13.25)], strict=True
     ):
         c.arrow((start, 1.3), (end, 1.3))
         c.text((start + end) / 2, 0.35, name)
     c.arrow((7.2, 1.93), (7.2, 2.97), colour=ORANGE)
-    c.text(5.3, 2.45, c.t("the two final states", "两个方向的最终状态"), ORANGE)
+    c.text(5.3, 2.45, t("the two final states"), ORANGE)
     c.arrow((8.25, 3.6), (9.1, 3.6), (9.1, 1.4), colour=ORANGE)
-    c.text(11.9, 2.8, c.t("the states are both\nkeys and values", "状态既是键，\n也是值"), BLUE)
+    c.text(11.9, 2.8, t("the states are both\nkeys and values"), BLUE)
     return c
 
 
-def bilstm_flow(edition: str) -> Canvas:
-    return _flow(
-        edition, "BiLSTM", ["[13, 6]", "[13, 6, 2]", "[13, 6, 10]", "[13, 10]", "[13, 2]", "[13, 10]"]
-    )
+def bilstm_flow() -> Canvas:
+    return _flow("BiLSTM", ["[13, 6]", "[13, 6, 2]", "[13, 6, 10]", "[13, 10]", "[13, 2]", "[13, 10]"])
 
 
-def bigru_flow(edition: str) -> Canvas:
-    return _flow(edition, "BiGRU", ["[3]", "[3, 50]", "[3, 256]", "[1, 256]", "[1, 2]", "[1, 256]"])
+def bigru_flow() -> Canvas:
+    return _flow("BiGRU", ["[3]", "[3, 50]", "[3, 256]", "[1, 256]", "[1, 2]", "[1, 256]"])
 
 
-def reshape(edition: str) -> Canvas:
-    c = Canvas(4.3, edition)
-    forward, backward = c.t("forward", "前向"), c.t("backward", "后向")
+def reshape() -> Canvas:
+    c = Canvas(4.3)
+    forward, backward = t("forward"), t("backward")
     stored = [(name, direction) for direction in (forward, backward) for name in "AB"]
     grids = [
         (2.2, "final [2, batch, hidden]", stored),
@@ -201,20 +197,20 @@ def reshape(edition: str) -> Canvas:
         for index, (name, direction) in enumerate(cells):
             colour = BLUE if name == "A" else ORANGE
             c.box(x - 1.03 + 2.06 * (index % 2), 2.8 - index // 2, f"{name} {direction}", colour, 2.0)
-    c.text(2.2, 0.7, c.t("a row is a direction", "一行是一个方向"))
-    c.text(7.5, 0.7, c.t("wrong: a row is\nstill a direction", "错：一行\n仍然是一个方向"), ORANGE)
-    c.text(12.8, 0.7, c.t("right: a row is\na sentence", "对：一行\n是一个句子"), GREEN)
+    c.text(2.2, 0.7, t("a row is a direction"))
+    c.text(7.5, 0.7, t("wrong: a row is\nstill a direction"), ORANGE)
+    c.text(12.8, 0.7, t("right: a row is\na sentence"), GREEN)
     return c
 
 
-def three_parts(edition: str) -> Canvas:
-    c = Canvas(2.8, edition)
-    c.box(4.3, 2.0, c.t("training, 70%", "训练集 70%"), BLUE, 8.2, 1)
-    c.box(9.75, 2.0, c.t("validation, 10%", "验证集 10%"), ORANGE, 2.5, 1)
-    c.box(12.95, 2.0, c.t("test, 20%", "测试集 20%"), GREEN, 3.7, 1)
-    c.text(4.3, 0.8, c.t("the model learns from these", "模型从这里学习"), BLUE)
-    c.text(9.75, 0.8, c.t("we make our\nchoices on these", "我们在这里\n做选择"), ORANGE)
-    c.text(12.95, 0.8, c.t("scored once,\nat the end", "最后\n只考一次"), GREEN)
+def three_parts() -> Canvas:
+    c = Canvas(2.8)
+    c.box(4.3, 2.0, t("training, 70%"), BLUE, 8.2, 1)
+    c.box(9.75, 2.0, t("validation, 10%"), ORANGE, 2.5, 1)
+    c.box(12.95, 2.0, t("test, 20%"), GREEN, 3.7, 1)
+    c.text(4.3, 0.8, t("the model learns from these"), BLUE)
+    c.text(9.75, 0.8, t("we make our\nchoices on these"), ORANGE)
+    c.text(12.95, 0.8, t("scored once,\nat the end"), GREEN)
     return c
 
 

@@ -23,6 +23,6 @@ def draw(names: Collection[str] | None = None) -> None:
         setup(edition)
         for diagram in DIAGRAMS:
             if names is None or diagram.__name__ in names:
-                save(diagram(edition).figure, folder / "images" / f"{diagram.__name__}.png")
+                save(diagram().figure, folder / "images" / f"{diagram.__name__}.png")
         if names is None or "cover" in names:
             save(cover(), folder / "images" / "cover.png")

@@ -2,51 +2,31 @@
 
 from .canvas import BLUE, GREEN, GREY, ORANGE, Canvas
 
+BUILT = ["toy_sets", "tokenization", "vocab", "padding", "attention", "models", "transformer"]
+USED = ["corpora", "baselines", "prediction", "plots", "views", "widgets", "theme", "claims"]
+AROUND = ["checks/", "estimators/", "files/", "walkthrough/", "launch/"]
+TOOLS = ["update", "site/", "marking/", "benchmark/"]
+
+
+def _row(sheet: Canvas, y: float, names: list[str], colour: str) -> None:
+    step = 14.2 / len(names)
+    for index, name in enumerate(names):
+        sheet.box(0.4 + step * (index + 0.5), y, name, colour, width=step - 0.12)
+
 
 def library() -> Canvas:
-    sheet = Canvas(7.4, "en")
-    sheet.text(7.5, 7.0, "The core: what the lessons build", BLUE)
-    modules = {
-        "toy_sets": "text",
-        "tokenization": "tokens",
-        "vocab": "ids",
-        "padding": "batch",
-        "models": "logits,\nweights",
-    }
-    for index, (module, gives) in enumerate(modules.items()):
-        x = 1.15 + 2.95 * index
-        sheet.box(x, 6.0, module, width=1.95)
-        sheet.arrow(
-            (x + 0.98, 6.0), (x + 1.95, 6.0), *([(14.9, 3.0), (14.5, 3.0)] if module == "models" else [])
-        )
-        sheet.text(x + 1.48, 6.3 + 0.18 * gives.count("\n"), gives, size=11)
-    sheet.box(12.95, 4.75, "attention", width=1.95)
-    sheet.box(10.6, 4.75, "transformer", width=1.95)
-    sheet.arrow((12.95, 5.1), (12.95, 5.65))
-
-    sheet.box(7.0, 3.0, "", ORANGE, width=8.0, height=2.0)
-    sheet.text(7.0, 3.62, "classifier/", ORANGE)
-    for x, part in [(4.5, "featurizer"), (7.0, "network"), (9.5, "trainer")]:
-        sheet.box(x, 2.75, part, GREY, width=1.9)
-    sheet.arrow((5.45, 2.75), (6.05, 2.75))
-    sheet.arrow((8.55, 2.75), (7.95, 2.75))
-    sheet.arrow((7.0, 5.3), (7.0, 4.0), colour=GREY)
-    sheet.text(8.15, 4.65, "is the basis of", size=11)
-    sheet.box(1.0, 3.0, "data/", GREEN)
-    sheet.text(1.0, 2.2, "corpora,\nusers' files", size=11)
-    sheet.arrow((1.8, 3.0), (3.0, 3.0))
-    sheet.text(2.4, 3.3, "texts", size=11)
-    sheet.box(13.7, 3.0, "show/", GREEN)
-    sheet.text(13.7, 2.2, "figures, views,\nwidgets", size=11)
-    sheet.arrow((11.0, 3.0), (12.9, 3.0))
-    sheet.text(11.95, 3.3, "predictions", size=11)
-
-    others = {
-        "checks/": "judges exercises",
-        "messages/": "words in both editions",
-        "launch/": "opens JupyterLab",
-    }
-    for index, (folder, job) in enumerate(others.items()):
-        sheet.box(3.5 + 3.5 * index, 1.1, folder, GREY, width=2.2)
-        sheet.text(3.5 + 3.5 * index, 0.45, job, size=11)
+    sheet = Canvas(9.2)
+    for y, height in [(7.25, 3.6), (3.65, 1.8), (1.0, 1.7)]:
+        sheet.box(7.5, y, "", GREY, width=14.7, height=height)
+    for y, caption, names, colour in [
+        (7.8, "helpers: what the lessons build, in reading order", BUILT, BLUE),
+        (6.1, "and what they show it with", USED, GREEN),
+        (3.35, "attention_lessons: what runs around the lessons", AROUND, ORANGE),
+        (0.7, "tools: for authors and teachers", TOOLS, GREY),
+    ]:
+        sheet.text(7.5, y + 0.75, caption)
+        _row(sheet, y, names, colour)
+    for bottom in (1.85, 4.55):
+        sheet.arrow((7.5, bottom), (7.5, bottom + 0.9))
+        sheet.text(8.25, bottom + 0.4, "imports", size=12)
     return sheet

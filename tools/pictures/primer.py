@@ -1,10 +1,10 @@
 """The primer's diagrams."""
 
-from .canvas import BLUE, GREEN, GREY, ORANGE, Canvas
+from .canvas import BLUE, GREEN, GREY, ORANGE, Canvas, t
 
 
-def broadcasting(edition: str) -> Canvas:
-    c = Canvas(3.6, edition)
+def broadcasting() -> Canvas:
+    c = Canvas(3.6)
     grids = [
         (2.2, "[2, 1]", [[10] * 3, [20] * 3], lambda row, column: ORANGE if column == 0 else GREY),
         (7.5, "[3]", [[1, 2, 3]] * 2, lambda row, column: BLUE if row == 0 else GREY),
@@ -18,15 +18,15 @@ def broadcasting(edition: str) -> Canvas:
                 c.box(*place, str(numbers[row][column]), colour(row, column), 1.0)
     c.text(4.85, 1.9, "+", size=22)
     c.text(10.15, 1.9, "=", size=22)
-    c.text(2.2, 0.5, c.t("the column is copied across", "这一列向右复制"), ORANGE)
-    c.text(7.5, 0.5, c.t("the row is copied down", "这一行向下复制"), BLUE)
+    c.text(2.2, 0.5, t("the column is copied across"), ORANGE)
+    c.text(7.5, 0.5, t("the row is copied down"), BLUE)
     return c
 
 
-def backpropagation(edition: str) -> Canvas:
-    c = Canvas(4.4, edition)
-    names = ["w", c.t("prediction", "预测值"), c.t("error", "误差"), c.t("loss", "损失")]
-    steps = [("× 2 + b", "× 2"), ("− 5", "× 1"), (c.t("square", "平方"), "× 2 × (−3)")]
+def backpropagation() -> Canvas:
+    c = Canvas(4.4)
+    names = ["w", t("prediction"), t("error"), t("loss")]
+    steps = [("× 2 + b", "× 2"), ("− 5", "× 1"), (t("square"), "× 2 × (−3)")]
     for index, (name, value, slope) in enumerate(
         zip(names, ["1", "2", "−3", "9"], ["−12", "−6", "−6", "1"], strict=True)
     ):
@@ -39,6 +39,6 @@ def backpropagation(edition: str) -> Canvas:
         c.text((left + right) / 2, 3.35, forward, BLUE)
         c.arrow((right, 1.3), (left, 1.3), colour=ORANGE)
         c.text((left + right) / 2, 1.65, backward, ORANGE)
-    c.text(7.5, 4.1, c.t("forward: the values", "前向：算出各个值"), BLUE, 16)
-    c.text(7.5, 0.4, c.t("backward: how the loss responds to each", "反向：损失对每个值的斜率"), ORANGE, 16)
+    c.text(7.5, 4.1, t("forward: the values"), BLUE, 16)
+    c.text(7.5, 0.4, t("backward: how the loss responds to each"), ORANGE, 16)
     return c

@@ -12,7 +12,7 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 from pygments.formatters import HtmlFormatter
 
-from helpers.show import scripts
+from attention_lessons.walkthrough import scripts
 
 from . import vendor
 

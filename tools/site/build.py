@@ -7,13 +7,14 @@ EDITION/handouts/ and EDITION/handouts.zip, and LESSON.zip for each lesson alone
 
 import posixpath
 import shutil
-import tomllib
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import jinja2
+
+from helpers.messages import section
 
 from ..lessons import FOLDERS, ROOT, in_reading_order, number
 from .assets import HERE, write, write_assets
@@ -25,7 +26,7 @@ from .links import Links
 from .search import search_script
 from .slides import advice_in, slides_of
 
-WORDS = tomllib.loads((HERE / "words.toml").read_text(encoding="utf-8"))
+WORDS = {edition: section("site", edition) for edition in FOLDERS}
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(HERE / "templates"),
     autoescape=True,

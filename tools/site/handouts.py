@@ -8,7 +8,7 @@ from pathlib import Path
 
 import nbformat
 
-from helpers.launch.copying import course_files
+from attention_lessons.launch.copying import course_files
 
 from ..lessons import tagged
 

@@ -5,9 +5,10 @@ They are kept in the repository, so that a teacher needs no Node.js to build the
 
 from pathlib import Path
 
-from ..lessons import ROOT
+from ..lessons import GENERATED
 
-FOLDER = Path(__file__).parent / "libraries"
+FOLDER = GENERATED / "libraries"
+NODE_MODULES = Path(__file__).parent / "node_modules"
 FILES = {
     "clipboard.js": "clipboard/dist/clipboard.min.js",
     "clipboard-LICENSE.txt": "clipboard/LICENSE",
@@ -24,4 +25,4 @@ FILES = {
 
 if __name__ == "__main__":
     for name, source in FILES.items():
-        (FOLDER / name).write_bytes((ROOT / "node_modules" / source).read_bytes())
+        (FOLDER / name).write_bytes((NODE_MODULES / source).read_bytes())

@@ -3,7 +3,7 @@
 /** @param {string} id */
 export const embedded = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "null");
 
-/** @type {import("../../../helpers/show/browser/types").Words} */
+/** @type {import("../../../attention_lessons/walkthrough/browser/types").Words} */
 export const say = embedded("say");
 
 /**

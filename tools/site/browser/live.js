@@ -1,7 +1,14 @@
 // The lessons' widgets with no kernel. tools/live.py stored their states, or the model behind them.
-import { element, refusal, textBox, tint, verdict, written } from "../../../helpers/show/browser/elements.js";
-import { Network } from "../../../helpers/show/browser/network.js";
-import { walkthrough } from "../../../helpers/show/browser/walkthrough.js";
+import {
+  element,
+  refusal,
+  textBox,
+  tint,
+  verdict,
+  written,
+} from "../../../attention_lessons/walkthrough/browser/elements.js";
+import { Network } from "../../../attention_lessons/walkthrough/browser/network.js";
+import { walkthrough } from "../../../attention_lessons/walkthrough/browser/walkthrough.js";
 import { all, embedded, say } from "./document.js";
 
 /** @typedef {{kind: string, caption: string, labels: string[], start: number}} Control */
@@ -80,7 +87,7 @@ async function states(parent, { controls, presets, views }) {
 /**
  * The model's answer to any sentence, with each token's weight.
  * @param {HTMLElement} parent
- * @param {import("../../../helpers/show/browser/types").Settings} settings
+ * @param {import("../../../attention_lessons/walkthrough/browser/types").Settings} settings
  */
 function explorer(parent, { model, presets, words }) {
   const network = new Network(model);

@@ -1,5 +1,5 @@
 // A lesson's page, a docs page or the front page.
-import { element } from "../../../helpers/show/browser/elements.js";
+import { element } from "../../../attention_lessons/walkthrough/browser/elements.js";
 import { all, say } from "./document.js";
 import { goLive } from "./live.js";
 import { searchBox } from "./search.js";

@@ -1,5 +1,5 @@
 // The search box. The library and the entries load when it is first used.
-import { element, fill } from "../../../helpers/show/browser/elements.js";
+import { element, fill } from "../../../attention_lessons/walkthrough/browser/elements.js";
 import { all, say } from "./document.js";
 
 /** @param {string} src */

@@ -1,0 +1,106 @@
+"""Lesson 01: tokens and vocabularies."""
+
+from collections import Counter
+
+from helpers.tokenization import normalize
+from helpers.vocab import Vocab
+
+from .exercise import Case, exercise
+from .inputs import WORDS, pick, random_sentences
+
+
+def tokenize_english(text: str) -> list[str]:
+    text = normalize(text).replace('"', "")
+    for clutter in [";", ":", "<br />"]:
+        text = text.replace(clutter, " ")
+    for mark in "'.,()!?":
+        text = text.replace(mark, f" {mark} ")
+    return text.split()
+
+
+def build_vocab(token_lists: list[list[str]]) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for tokens in token_lists:
+        counts.update(tokens)
+    words = sorted(counts, key=lambda word: (-counts[word], word))
+    return {token: index for index, token in enumerate(["<unk>", "<pad>", *words])}
+
+
+def encode(tokens: list[str], token_ids: dict[str, int]) -> list[int]:
+    if not tokens:
+        return [0]
+    return [token_ids.get(token, 0) for token in tokens]
+
+
+def unknown_rate(tokens: list[str], vocab: Vocab) -> float:
+    if not tokens:
+        return 0.0
+    return sum(token not in vocab for token in tokens) / len(tokens)
+
+
+def backward_match(text: str, words: set[str]) -> list[str]:
+    tokens = []
+    while text:
+        size = len(text)
+        while size > 1 and text[-size:] not in words:
+            size -= 1
+        tokens.append(text[-size:])
+        text = text[:-size]
+    return tokens[::-1]
+
+
+def _each(*arguments: object) -> list[Case]:
+    return [(argument,) for argument in arguments]
+
+
+def _jumbled_texts() -> list[Case]:
+    bits = ["Go", "od", " ", "  ", "\n", "<br />", "’", "“", "！", "7", *"'.,()!?;:\"-"]
+    return _each("", " ", "?!", *("".join(pick(bits, 12)) for _ in range(12)))
+
+
+def _with_ids(words: list[str], *token_lists: list[str]) -> list[Case]:
+    ids = {token: index for index, token in enumerate(["<unk>", "<pad>", *words])}
+    return [(tokens, ids) for tokens in token_lists]
+
+
+def _with_vocabs() -> list[Case]:
+    fixed = [(text.split(), Vocab(WORDS[:4])) for text in ["a very very bad day", "good day", "hm", ""]]
+    return [*fixed, *((tokens, Vocab(pick(WORDS, 3))) for tokens in random_sentences(6))]
+
+
+def _with_dictionaries() -> list[Case]:
+    return [
+        ("研究生命起源", {"研究", "研究生", "生命", "起源"}),
+        ("我不高兴", {"我", "高兴", "不高兴"}),
+        ("她爱猫", {"她", "爱"}),
+        ("", {"我"}),
+        ("猫", set()),
+        ("去中华人民共和国", {"中华人民共和国", "共和国", "人民"}),
+        *(("".join(pick("大小", 9)), {"".join(pick("大小", n)) for n in (2, 2, 3, 4)}) for _ in range(5)),
+    ]
+
+
+exercise(
+    tokenize_english,
+    r"helpers\.tokenization\..*tokenize",
+    words=lambda: _each("good luck", "Good LUCK", " so\tgood\n", "well-made $5 film"),
+    marks=lambda: _each("good!", "isn't", "a,b", "(why?) no..."),
+    clutter=lambda: _each('"so" good', 'un"real', "a;b", "a:b", "a<br />b", "<b>a</b>"),
+    spelling=lambda: _each("isn’t", "ＧＯＯＤ！", "“so”", "a；b", "a<BR />b"),
+    odd=_jumbled_texts,
+)
+exercise(
+    build_vocab,
+    r"helpers\.vocab\..*build",
+    special=lambda: _each([["bad"]], [], [[], ["!"]]),
+    counts=lambda: _each([["a", "so", "so"]], [["so", "so", "so", "a"], ["a", "day"]]),
+    ties=lambda: _each([["so", "bad"]], [["so", "sad", "sob", "s"]], *map(random_sentences, (2, 4, 9))),
+)
+exercise(
+    encode,
+    known=lambda: _with_ids(WORDS[::-1], ["so"], *random_sentences(4)),
+    unknown=lambda: _with_ids(WORDS[:3], ["hm"], ["hm", "er"], *random_sentences(4)),
+    odd=lambda: [*_with_ids(["a"], []), (["a", "so"], {"so": 3, "<unk>": 0, "a": 2, "<pad>": 1})],
+)
+exercise(unknown_rate, values=_with_vocabs)
+exercise(backward_match, values=_with_dictionaries)

@@ -1,0 +1,52 @@
+"""Lesson 07: judging a model on real reviews."""
+
+import math
+
+import numpy as np
+import torch
+
+from .exercise import Case, exercise
+from .inputs import (
+    random_sentences,
+)
+
+
+def without_leaks(train: list[str], test: list[str]) -> list[str]:
+    def simplified(text: str) -> str:
+        return "".join(text.lower().split())
+
+    seen = {simplified(text) for text in train}
+    return [text for text in test if simplified(text) not in seen]
+
+
+def precision_recall(counts: np.ndarray, index: int) -> tuple[float, float]:
+    hits = counts[index, index]
+    return hits / counts[:, index].sum(), hits / counts[index].sum()
+
+
+def texts_needed(accuracy: float, margin: float) -> int:
+    return math.ceil(accuracy * (1 - accuracy) * (1.96 / margin) ** 2)
+
+
+def _splits() -> list[Case]:
+    return [
+        (["Great film", "so dull"], ["great  film", "Fine", "so dull", "Not so dull"]),
+        (["很 好", "太差了"], ["很好", "还 行", "太差了"]),
+        ([], ["Kept as it is"]),
+        (["a\tb\n", "c\u3000d", "e f"], ["AB", "cd", "E\nf", "z", "f e", "e f!", "z", "e"]),
+        ([" ".join(t) for t in random_sentences(30)], ["".join(t).upper() for t in random_sentences(9)]),
+    ]
+
+
+def _confusions() -> list[Case]:
+    fixed = [(np.array([[40, 10], [5, 45]]), 0), (np.array([[8, 1, 1], [2, 5, 3], [0, 0, 10]]), 2)]
+    return [*fixed, *((torch.randint(1, 50, (4, 4)).numpy(), index) for index in range(4))]
+
+
+def _margins() -> list[Case]:
+    return [(0.8, 0.01), (0.5, 0.03), (0.95, 0.005), (0.7, 0.05), (0.99, 0.2), (0.6, 0.0011), (0.3, 0.017)]
+
+
+exercise(without_leaks, values=_splits)
+exercise(precision_recall, values=_confusions)
+exercise(texts_needed, values=_margins)

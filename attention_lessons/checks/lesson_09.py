@@ -1,0 +1,70 @@
+"""Lesson 09: from one query to self-attention."""
+
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+
+from helpers.padding import make_mask
+from helpers.transformer import scaled_attention
+
+from .exercise import Case, exercise
+from .inputs import READY_ATTENTION, attention_stages, padded_states
+
+
+class SelfAttention(nn.Module):
+    def __init__(self, features: int) -> None:
+        super().__init__()
+        self.query = nn.Linear(features, features)
+        self.key = nn.Linear(features, features)
+        self.value = nn.Linear(features, features)
+
+    def forward(self, x: Tensor, allowed: Tensor) -> tuple[Tensor, Tensor]:
+        return scaled_attention(self.query(x), self.key(x), self.value(x), allowed)
+
+
+def max_pool(states: Tensor, mask: Tensor) -> Tensor:
+    return states.masked_fill(~mask[:, :, None], -torch.inf).amax(dim=1)
+
+
+def bilinear_scores(query: Tensor, matrix: Tensor, states: Tensor) -> Tensor:
+    return torch.einsum("bd,de,bte->bt", query, matrix, states)
+
+
+def _matrices(masked: bool) -> list[Case]:
+    cases: list[Case] = []
+    sizes = [((), 2, 2, 1, 1), ((), 2, 3, 4, 2), ((3,), 3, 3, 3, 3), ((2, 3), 1, 4, 2, 5)]
+    for front, asking, time, width, value_width in sizes:
+        shapes = [(asking, width), (time, width), (time, value_width)]
+        tensors = [torch.randn(*front, *shape) for shape in shapes]
+        for rows in (asking, 1):
+            allowed = torch.rand(*front, rows, time) > (0.5 if masked else -1)
+            allowed[..., -1] = True
+            cases.append((*tensors, allowed))
+    far_below = torch.tensor([[-1e6]]), torch.tensor([[1e6], [1.0]]), torch.eye(2)
+    return [*cases, (*far_below, torch.tensor([[True, False]]))] if masked else cases
+
+
+def _masked_states() -> list[Case]:
+    usual = [(states - 1, make_mask(lengths, states.shape[1])) for states, lengths in padded_states()]
+    return [
+        *usual,
+        (torch.tensor([[[-3e6, 2.0], [-2e6, 2.0], [5.0, 9.0]]]), torch.tensor([[True, True, False]])),
+    ]
+
+
+def _with_matrices() -> list[Case]:
+    sizes = [(2, 3, 4), (3, 3, 3), (1, 2, 2), (2, 1, 3), (2, 2, 1)]
+    return [(torch.randn(b, d), torch.randn(d, d), torch.randn(b, t, d)) for b, t, d in sizes]
+
+
+exercise(
+    scaled_attention,
+    READY_ATTENTION + r"|helpers\.transformer\.",
+    shapes=partial(_matrices, False),
+    values=partial(_matrices, False),
+    mask=partial(_matrices, True),
+)
+exercise(SelfAttention, READY_ATTENTION, **attention_stages([(2,), (3,), (6,)]))
+exercise(max_pool, values=_masked_states)
+exercise(bilinear_scores, values=_with_matrices)

@@ -1,0 +1,101 @@
+"""Lesson 12: subwords, and pooling with a learned query."""
+
+from collections import Counter
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from helpers.attention import attend
+from helpers.padding import make_mask
+
+from .exercise import Case, Function, Stage, exercise
+from .inputs import pick
+from .modules import built, layers, model_gradients
+
+
+def count_pairs(words: list[list[str]], counts: list[int]) -> dict[tuple[str, str], int]:
+    totals: Counter[tuple[str, str]] = Counter()
+    for pieces, count in zip(words, counts, strict=True):
+        for pair in pairwise(pieces):
+            totals[pair] += count
+    return totals
+
+
+def merge(pieces: list[str], pair: tuple[str, str]) -> list[str]:
+    merged, place = [], 0
+    while place < len(pieces):
+        if tuple(pieces[place : place + 2]) == pair:
+            merged.append(pair[0] + pair[1])
+            place += 2
+        else:
+            merged.append(pieces[place])
+            place += 1
+    return merged
+
+
+class QueryPooling(nn.Module):
+    def __init__(self, features: int, classes: int) -> None:
+        super().__init__()
+        self.query = nn.Parameter(torch.zeros(features))
+        self.output = nn.Linear(features, classes)
+
+    def forward(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        context, weights = attend(self.query.expand(len(states), -1), states, mask)
+        return self.output(context), weights
+
+
+_SIZES = [(2, 2), (3, 2), (5, 4)]  # features, classes
+
+
+def _counted_words() -> list[Case]:
+    return [
+        ([list("ab")], [3]),
+        ([list("bad"), list("sad"), ["a"]], [2, 5, 4]),
+        ([list("banana"), ["an", "a", "a", "a"]], [2, 1]),
+        ([list("ab"), list("ab")], [1, 2]),
+        *(([pick(["a", "b", "好"], size) for size in (2, 5, 7)], pick(range(1, 9), 3)) for _ in range(3)),
+    ]
+
+
+def _merges() -> list[Case]:
+    return [
+        (list("bad"), ("b", "a")),
+        (list("bad"), ("a", "d")),
+        (list("bad"), ("a", "b")),
+        (list("banana"), ("a", "n")),
+        (list("aaa"), ("a", "a")),
+        (["ab", "c", "a", "bc"], ("a", "bc")),
+        (["ca", "b", "a", "bc"], ("a", "b")),
+        (["好"], ("不", "好")),
+        ([], ("a", "b")),
+        *((pick(["a", "b", "ab", " "], 9), tuple(pick("ab", 2))) for _ in range(6)),
+    ]
+
+
+def _states(*all_lengths: list[int], extra: int = 0) -> list[Case]:
+    every = [make_mask(torch.tensor(lengths), max(lengths) + extra) for lengths in all_lengths]
+    return [(sizes, torch.randn(*mask.shape, sizes[0]), mask) for sizes in _SIZES for mask in every]
+
+
+def _on_states(kind: Function, sizes: tuple[int, ...], states: Tensor, mask: Tensor) -> Any:
+    return built(kind, sizes)(states, mask)
+
+
+def _at_the_start(kind: Function, sizes: tuple[int, ...], states: Tensor, mask: Tensor) -> Tensor:
+    return kind(*sizes)(states, mask)[1].detach()
+
+
+exercise(count_pairs, values=_counted_words)
+exercise(merge, values=_merges)
+exercise(
+    QueryPooling,
+    layers=layers(_SIZES),
+    shapes=Stage(partial(_states, [1], [3, 3]), _on_states),
+    start=Stage(partial(_states, [4]), _at_the_start),
+    values=Stage(partial(_states, [2], [3, 3, 3]), _on_states),
+    padding=Stage(partial(_states, [2], [3, 1, 4], extra=1), _on_states),
+    gradients=model_gradients(partial(_states, [3, 2])),
+)

@@ -1,0 +1,144 @@
+"""A pretrained Transformer encoder under the lessons' attention, as a scikit-learn estimator."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from torch import Tensor, nn
+
+from helpers.messages import say
+
+from . import settings, storage
+from .base import TextClassifier
+from .frozen_encoder import FrozenEncoder
+from .hub import DEFAULTS
+from .model_folder import PretrainedUnavailable
+from .pooling import PoolingNetwork
+
+
+class TransformerClassifier(TextClassifier):
+    """Classify short texts with a pretrained encoder, one learned query and a linear layer.
+
+    Parameters
+    ----------
+    language : {"zh", "en"}, default="zh"
+        The language of the texts.
+    pretrained : str or Path, default=None
+        An encoder's name on Hugging Face, or its folder. None means google-bert/bert-base-chinese
+        (412 MB, Apache-2.0) or intfloat/e5-small-v2 (134 MB, MIT), which is downloaded once.
+    seed : int, default=0
+        On one CPU set-up, the same seed gives the same model. The caller's random state is left alone.
+    fine_tune : int, default=0
+        How many of the encoder's top layers are trained too. The others stay frozen.
+    max_length : int, default=200
+        How many subwords of each text are read, if the encoder takes that many. The rest is cut.
+    dropout : float, default=0.5
+        Dropout on the context.
+    learning_rate : float, default=0.0005
+        Adam's learning rate. Layers that are fine-tuned get a tenth of it.
+    batch_size : int, default=None
+        None takes the number of training rows // 180, kept between 8 and 128.
+    max_epochs : int, default=40
+        The most passes over the training rows.
+    patience : int, default=None
+        Stop after this many epochs without a lower validation loss. None means 3, after a longer start
+        on few rows.
+    device : str, default="cpu"
+        A PyTorch device.
+    progress : bool, default=True
+        Show progress bars.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, sorted.
+    history_ : DataFrame
+        A row for each whole epoch: epoch, train_loss, validation_loss, validation_accuracy.
+    featurizer_ : FrozenEncoder
+        Turns a text into states. Its `source` and `revision` name the encoder.
+    network_ : PoolingNetwork
+        The query, the linear layer and any layers that were fine-tuned, in evaluation mode.
+    settings_ : dict
+        The arguments as they were at `fit`.
+    """
+
+    _name_in_files = "TransformerClassifier"
+    _kinds: ClassVar[Mapping[str, settings.Kind]] = {
+        **TextClassifier._kinds,
+        "pretrained": settings.SOURCE,
+        "fine_tune": settings.WHOLE,
+        "dropout": settings.SHARE,
+    }
+
+    def __init__(
+        self,
+        language: str = "zh",
+        pretrained: str | Path | None = None,
+        seed: int = 0,
+        *,
+        fine_tune: int = 0,
+        max_length: int = 200,
+        dropout: float = 0.5,
+        learning_rate: float = 0.0005,
+        batch_size: int | None = None,
+        max_epochs: int = 40,
+        patience: int | None = None,
+        device: str = "cpu",
+        progress: bool = True,
+    ) -> None:
+        self.language, self.pretrained, self.seed = language, pretrained, seed
+        self.fine_tune, self.max_length, self.dropout = fine_tune, max_length, dropout
+        self.learning_rate, self.batch_size = learning_rate, batch_size
+        self.max_epochs, self.patience = max_epochs, patience
+        self.device, self.progress = device, progress
+
+    @classmethod
+    def load(cls, path: str | Path, pretrained: str | Path | None = None) -> Self:
+        """Read a saved model, onto the CPU. `pretrained` says where its encoder is, if that has moved."""
+        description, tensors = storage.read(path)
+        if pretrained is not None and "encoder" in description:
+            description["encoder"] |= {"moved_to": pretrained}
+        return cls._from_file(Path(path).name, description, tensors)
+
+    def _untrained(self, texts: list[str], classes: int) -> tuple[FrozenEncoder, PoolingNetwork]:
+        encoder = self._encoder(DEFAULTS[self.language] if self.pretrained is None else self.pretrained)
+        network = self._network(encoder, classes)
+        encoder.model.to(self.device)
+        return encoder, network
+
+    def _restored(
+        self, description: dict[str, Any], tensors: dict[str, Tensor]
+    ) -> tuple[FrozenEncoder, PoolingNetwork]:
+        saved = description["encoder"]
+        source, revision = (
+            (saved["moved_to"], None) if "moved_to" in saved else (saved["source"], saved["revision"])
+        )
+        try:
+            encoder = self._encoder(source, revision)
+        except PretrainedUnavailable:
+            if revision is None:
+                raise
+            encoder = self._encoder(source)  # a mirror may hold only the latest; the fingerprint decides
+        if encoder.fingerprint != saved["fingerprint"]:
+            trained = "@".join(filter(None, [saved["source"], saved["revision"]]))
+            raise PretrainedUnavailable(say("pretrained.different", trained=trained, source=source))
+        return encoder, self._network(encoder, len(description["classes"]))
+
+    def _encoder(self, source: str | Path, revision: str | None = None) -> FrozenEncoder:
+        return FrozenEncoder(source, revision, self.language, int(self.max_length))
+
+    def _network(self, encoder: FrozenEncoder, classes: int) -> PoolingNetwork:
+        marks = len(encoder.subwords.before), len(encoder.subwords.after)
+        return PoolingNetwork(
+            encoder.width, classes, marks, self.dropout, encoder.give_up_top(int(self.fine_tune))
+        )
+
+    def _prepare(self, network: nn.Module, rows: list[Tensor]) -> None:
+        assert isinstance(network, PoolingNetwork)
+        network.measure(rows)
+
+    def _for_few_rows(self, network: nn.Module, rows: int) -> int:
+        return round((10_000 / rows) ** 0.5) if self.patience is None else 1  # 10 for 100 rows
+
+    def _patience(self) -> int:
+        return self.patience or 3

@@ -1,0 +1,126 @@
+"""Read a learner's own labelled texts. docs/files.md describes the rules."""
+
+import warnings
+from collections import Counter
+from collections.abc import Collection
+from pathlib import Path
+
+import pandas as pd
+
+from helpers.messages import say
+
+from .columns import Column, cell, filled
+from .delimited import rejoin
+from .header_row import Header
+from .headers import fold
+from .labels import missing_marks, question_strays, some, unify, unwrap
+from .layout import Layout, find_layout
+from .tables import Rows, Table, read_table
+
+_MIN_ROWS = 10
+
+
+class SkippedRowsWarning(UserWarning):
+    """Rows without a text or without a label were left out."""
+
+
+class DoubtfulLabelWarning(UserWarning):
+    """A label was kept, but may be a missing-value mark or a piece of a text."""
+
+
+class _CheapToCopy(list):
+    """A list of immutable entries, for `attrs`, which pandas deep-copies at every operation."""
+
+    def __deepcopy__(self, memo: dict) -> "_CheapToCopy":
+        return _CheapToCopy(self)
+
+
+def read_labelled(
+    path: str | Path,
+    text: str | int | None = None,
+    label: str | int | None = None,
+    encoding: str | None = None,
+    *,
+    header: bool | int | None = None,
+    delimiter: str | None = None,
+    quotes: bool | None = None,
+    sheet: str | int | None = None,
+    missing: Collection[str] | None = None,
+) -> pd.DataFrame:
+    """Read a text table, JSON, fastText file or workbook of up to 50 MB into the columns `text` and `label`.
+
+    `text` and `label` name a column by its header or by its number, counted from 0. The other
+    arguments are needed only when an error asks for them. In the result, `attrs["notes"]` says how
+    the file was read, `attrs["rows"]` has each text's row number in the file, and `attrs["skipped"]`
+    lists (row, reason, start) for each row left out.
+    """
+    return labelled(read_table(path, encoding, delimiter, quotes, sheet), text, label, header, missing)
+
+
+def labelled(
+    table: Table, text: Column, label: Column, header: Header, missing: Collection[str] | None
+) -> pd.DataFrame:
+    rows, notes, doubts = dict(table.rows), list(table.notes), list[str]()
+    wide = {number: cells for number, cells in rows.items() if filled(cells) > 1}
+    if not wide:
+        raise ValueError(say("files.one_column", name=table.name))
+    if len(wide) < _MIN_ROWS:  # too few to tell the columns apart
+        raise ValueError(say("files.too_few", least=_MIN_ROWS))
+    layout = find_layout(wide, text, label, header, bool(table.delimiter), notes)
+    if table.delimiter:
+        body = {n: cells for n, cells in wide.items() if n != layout.header and n not in layout.titles}
+        rows |= _mend(body, layout, table.delimiter, table.quotes, notes)
+
+    names = None if layout.header is None else rows.pop(layout.header)
+    data = {n: cells for n, cells in rows.items() if n not in layout.titles and cells != names}
+    labels = unwrap({number: cell(cells, layout.label_at) for number, cells in data.items()})
+    marks = missing_marks(labels, missing, doubts)
+    kept, skipped, lost = {}, _CheapToCopy(), []
+    for number, cells in rows.items():
+        if not filled(cells):
+            reason = say("files.blank")
+        elif number not in data:
+            reason = say("files.title" if number in layout.titles else "files.repeated_header")
+        elif (its_text := cell(cells, layout.text_at)) and labels[number] and labels[number] not in marks:
+            kept[number] = labels[number]
+            continue
+        else:
+            reason = say("files.no_label" if its_text else "files.no_text")
+            lost.append(number)
+        skipped.append((number, reason, " | ".join(filter(None, cells)).strip()[:40]))
+
+    if len(kept) < _MIN_ROWS:
+        raise ValueError(say("files.too_few", least=_MIN_ROWS))
+    in_prose = [n for n in kept if table.delimiter in (",", ";") and rows[n][1].startswith(" ")]
+    question_strays(kept, in_prose, doubts)
+    texts = [cell(rows[number], layout.text_at) for number in kept]
+    frame = pd.DataFrame({"text": texts, "label": unify(list(kept.values()), notes)})
+    notes += [say("files.marks", marks=some(sorted(marks)))] * bool(marks) + doubts
+    notes.append(say("files.summary", rows=len(frame), labels=frame["label"].nunique(), skipped=len(skipped)))
+    frame.attrs = {"notes": notes, "skipped": skipped, "rows": _CheapToCopy(kept)}
+    if lost:
+        warnings.warn(say("files.lost", count=len(lost), rows=some(lost)), SkippedRowsWarning, stacklevel=3)
+    for doubt in doubts:
+        warnings.warn(doubt, DoubtfulLabelWarning, stacklevel=3)
+    return frame
+
+
+def _mend(body: Rows, layout: Layout, delimiter: str, quotes: bool | None, notes: list[str]) -> Rows:
+    """Return the rows that an unquoted delimiter split, rejoined. Stop at rows that stray quotes merged."""
+    width, text_at, label_at = layout.width, layout.text_at, layout.label_at
+    known = Counter(fold(cell(cells, label_at)) for cells in body.values() if not any(cells[width:]))
+    del known[""]
+    mended = {}
+    for number, cells in body.items():
+        if quotes is None:
+            lines = (line for c in cells if "\n" in c for line in c.split("\n"))
+            if any(delimiter in s and fold(cell(s.split(delimiter), label_at)) in known for s in lines):
+                raise ValueError(say("files.merged_rows", row=number))
+        extra = len(cells) - width
+        if any(cells[width:]) or (extra > 0 and known[fold(cells[label_at])] < 2):
+            mended[number] = rejoin(cells, text_at, width, delimiter, number)
+            if fold(mended[number][label_at]) not in known:
+                raise ValueError(say("files.too_wide", row=number, found=len(cells), width=width))
+    if mended:
+        notes.append(say("files.rejoined", delimiter=delimiter, rows=some(mended)))
+    return mended

@@ -1,0 +1,60 @@
+"""Turn a file into rows, numbered as a spreadsheet shows them."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from helpers.messages import say
+
+from . import delimited, records, sheets
+from .decoding import decode
+
+MEGABYTE = 1_000_000
+SIZE_LIMIT = 50 * MEGABYTE
+SUFFIXES = (".csv", ".tsv", ".txt", *records.SUFFIXES, *sheets.SUFFIXES)
+
+# Cells by row number. A row ends where the file ends it, so lengths differ.
+Rows = dict[int, list[str]]
+
+
+class Table(NamedTuple):
+    name: str
+    rows: Rows  # Row 0 holds names that are on no row of the file, such as JSON's keys.
+    values: Mapping[int, list[Any]]  # the same, with numbers and dates as they were
+    notes: list[str]
+    delimiter: str | None = None
+    quotes: bool | None = None
+
+
+def read_table(
+    path: str | Path,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    quotes: bool | None = None,
+    sheet: str | int | None = None,
+    columns: int = 2,
+) -> Table:
+    """`columns` is the fewest that the caller can use."""
+    path, notes = Path(path).expanduser(), list[str]()
+    if not path.is_file():
+        raise FileNotFoundError(say("files.missing", path=path))
+    if path.stat().st_size > SIZE_LIMIT:
+        raise ValueError(say("files.too_large", name=path.name, limit=SIZE_LIMIT // MEGABYTE))
+    values: Mapping[int, list[Any]]
+    # Numbers files cannot be read, but get the message that says how to save them.
+    if path.suffix.lower() in (*sheets.SUFFIXES, ".numbers"):
+        values, delimiter = sheets.read(path, sheet, columns, notes), None
+    else:
+        content = decode(path, encoding, notes)
+        if path.suffix.lower() in records.SUFFIXES or re.match(r'\s*(\[\s*)?\{\s*"', content):
+            values, delimiter = records.read_json(content, notes), None
+        elif delimiter is None and records.is_fasttext(content):
+            values = records.read_fasttext(content, notes)
+        else:
+            delimiter = delimiter or delimited.guess_delimiter(content, columns)
+            values = delimited.read(content, delimiter, quotes, notes)
+    rows = {number: list(map(records.as_string, cells)) for number, cells in values.items()}
+    if not any(c.strip(" ,;\t") for cells in rows.values() for c in cells):
+        raise ValueError(say("files.empty", name=path.name))
+    return Table(path.name, rows, values, notes, delimiter, quotes)

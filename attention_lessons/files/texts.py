@@ -1,0 +1,86 @@
+"""Read a file of texts that have no labels, and keep every row and column of it."""
+
+from collections import Counter
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from helpers.messages import say
+
+from .columns import Column, Columns, cell, describe, filled
+from .delimited import rejoin
+from .header_row import HEADER_WITHIN, Header, find_header, first_full_row, header_notes
+from .labels import some
+from .tables import Table, read_table
+
+
+def read_texts(
+    path: str | Path,
+    text: str | int | None = None,
+    encoding: str | None = None,
+    *,
+    header: bool | int | None = None,
+    delimiter: str | None = None,
+    quotes: bool | None = None,
+    sheet: str | int | None = None,
+) -> pd.DataFrame:
+    """Read every row and column of a file, in order. The column of texts is called `text`; a blank is "".
+
+    The formats and arguments are those of `read_labelled`, and a file may also have one text on each line.
+    `attrs["notes"]` says how it was read. `attrs["headers"]` has the file's own headers, or None if it has
+    none, and `attrs["above"]` the rows above them.
+    """
+    return whole(read_table(path, encoding, delimiter, quotes, sheet, columns=1), text, header)
+
+
+def whole(table: Table, text: Column, header: Header) -> pd.DataFrame:
+    notes, rows = list(table.notes), table.rows
+    full = {number: cells for number, cells in rows.items() if filled(cells)}
+    found, _ = find_header(full, [first_full_row(full)], header, text=text)
+    numbers = [number for number in rows if found is None or number > found]
+    # Spreadsheets leave empty rows at the end. A lone "" or null is a blank text.
+    while numbers and not filled(rows[numbers[-1]]) and len(rows[numbers[-1]]) != 1 and found != 0:
+        numbers.pop()
+    if not numbers:
+        raise ValueError(say("files.no_rows", name=table.name))
+
+    names = [] if found is None else rows[found]
+    widths = Counter(len(rows[number]) for number in numbers if rows[number])
+    width = max([len(names), *widths])
+    if table.delimiter:
+        width = len(names) or widths.most_common(1)[0][0]
+    body = [rows[number] for number in numbers]
+    at = Columns(names or max(body[:HEADER_WITHIN], key=filled), bool(names), body, width).text(text)
+
+    records, rejoined = [], []
+    for number in numbers:
+        values: list[Any] = list(table.values[number])
+        if table.delimiter and any(values[width:]):  # an unquoted delimiter
+            values = rejoin(values, at, width, table.delimiter, number)
+            rejoined.append(number)
+        elif at < len(values):
+            values[at] = rows[number][at]
+        values = values[:width] + [None] * (width - len(values))
+        values[at] = values[at] or ""
+        records.append(values)
+
+    taken = ["text"]
+    for i in [*range(at), *range(at + 1, width)]:
+        taken.append(unused(cell(names, i) or str(i), taken))
+    frame = pd.DataFrame(records, columns=[*taken[1 : at + 1], "text", *taken[at + 1 :]], dtype=object)
+    notes.append(say("files.text_column", text=describe([at], names)))
+    notes += header_notes(found)
+    if rejoined:
+        notes.append(say("files.rejoined", delimiter=table.delimiter, rows=some(rejoined)))
+    notes.append(say("files.texts", rows=len(frame), blank=int((frame["text"].str.strip() == "").sum())))
+    above = [table.values[number] for number in range(1, found or 0)]
+    headers = [*names, *[""] * (width - len(names))] if names else None
+    frame.attrs = {"notes": notes, "headers": headers, "above": above}
+    return frame
+
+
+def unused(name: str, taken: list[str]) -> str:
+    """`name`, or else `name_2`, `name_3` and so on."""
+    return next(new for n in count(1) if (new := name if n == 1 else f"{name}_{n}") not in taken)

@@ -1,0 +1,106 @@
+"""`attention-lessons label MODEL FILE`: label a file with a saved model."""
+
+import argparse
+import re
+import sys
+import warnings
+from functools import partial
+from pathlib import Path
+
+from helpers.messages import EDITIONS, say, set_edition
+
+from ..files.atomic import save_new
+
+_READER = ("text", "encoding", "header", "delimiter", "quotes", "sheet")
+
+
+def _switch_or_number(value: str) -> bool | int:
+    return value.lower() == "true" if value.lower() in ("true", "false") else int(value)
+
+
+def _name_or_number(value: str) -> str | int:
+    return int(value) if value.isdecimal() else value
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="attention-lessons label",
+        description="Write a copy of FILE with a label, a probability and a mark of doubt on every row.",
+    )
+    add = parser.add_argument
+    add("model", metavar="MODEL", type=Path, help="a model saved by lesson 10, or by an estimator's save")
+    add("file", metavar="FILE", type=Path, help="a text table, JSON or a workbook, of up to 50 MB")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        help=".xlsx or .csv; default: FILE_labelled.xlsx, numbered if that exists",
+    )
+    add("--overwrite", action="store_true", help="let --output replace a file")
+    add("--threshold", type=float, default=0.7, help="mark the rows below this probability; default: 0.7")
+    add("--edition", choices=EDITIONS, default="en", help="the language of messages and of the new columns")
+    add("--text", type=_name_or_number, help="the column of texts: its header, or its number from 0")
+    add("--sheet", type=_name_or_number, help="the sheet: its name, or its number from 0")
+    add("--encoding", help="such as gb18030")
+    add("--header", type=_switch_or_number, help="True, False, or the header's row number")
+    add(
+        "--delimiter",
+        type=lambda value: value.replace("\\t", "\t").replace("\\n", "\n"),
+        help="one character",
+    )
+    add("--quotes", type=_switch_or_number, help="False reads quotation marks as part of the text")
+    return parser
+
+
+def _label(options: argparse.Namespace) -> None:
+    from ..files.export import check_suffix
+    from ..files.texts import read_texts
+
+    file, output = options.file.expanduser(), options.output and options.output.expanduser()
+    if output:
+        check_suffix(output)
+        if not output.parent.is_dir():
+            raise FileNotFoundError(say("files.no_folder", folder=output.parent))
+        if output.resolve() in (file.resolve(), options.model.expanduser().resolve()):
+            raise ValueError(say("label.is_input", name=output))
+        if output.exists() and not options.overwrite:
+            raise ValueError(say("label.exists", name=output))
+    frame = read_texts(file, **{name: getattr(options, name) for name in _READER})
+    print(*map(_as_options, frame.attrs["notes"]), sep="\n")
+
+    from ..estimators.labelling import export_labelled, label_texts, load_model  # PyTorch is slow to load
+
+    model = load_model(options.model)
+    print(say("label.using", file=file.name, model=options.model.name, classes=model.classes_.tolist()))
+    answers = label_texts(model, frame.text, options.threshold)
+    write = partial(export_labelled, frame, answers)
+    if output:
+        write(output)
+    else:
+        output = save_new(file.with_name(say("label.file", stem=file.stem) + ".xlsx"), write)
+    blank = answers.label.isna().sum()
+    print(
+        say("label.done", rows=len(frame), path=output, doubtful=answers.doubtful.sum() - blank, blank=blank)
+    )
+
+
+def _as_options(message: object) -> str:
+    """The reader's messages name its arguments, which are options here."""
+    return re.sub(rf"\b({'|'.join(_READER)})=", r"--\1=", str(message))
+
+
+def main(arguments: list[str]) -> None:
+    options = _parser().parse_args(arguments)
+    set_edition(options.edition)
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
+        try:
+            _label(options)
+        except (ValueError, OSError) as error:
+            sys.exit(_as_options(error))
+        except KeyboardInterrupt:
+            sys.exit(say("label.stopped"))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

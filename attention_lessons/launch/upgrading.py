@@ -1,0 +1,63 @@
+"""Bring a learner's folder up to date, without touching their work."""
+
+import hashlib
+import json
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from ..files.atomic import replacing
+
+RECORD = ".attention-lessons.json"  # the fingerprint of each file as it was last handed out
+
+
+def fingerprint(name: str, content: bytes) -> str:
+    """Running a notebook and saving it is no change: only what its cells say counts."""
+    if name.endswith(".ipynb"):
+        with suppress(KeyError, TypeError, ValueError):
+            cells = json.loads(content)["cells"]
+            content = json.dumps([source for cell in cells if (source := "".join(cell["source"]))]).encode()
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def _found(path: Path) -> str | None:
+    """The fingerprint of what is there. A link or a folder is the learner's own doing."""
+    if path.is_symlink() or path.is_dir():
+        return "own"
+    return fingerprint(path.name, path.read_bytes()) if path.exists() else None
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as temporary:
+        temporary.write_bytes(content)
+
+
+def upgrade(folder: Path, files: dict[str, bytes]) -> dict[str, tuple[str, str]]:
+    """By name: `copied`, `replaced`, `kept` or `beside`, and for the last the new version's name."""
+    record: dict[str, str] = {}
+    with suppress(FileNotFoundError, TypeError, ValueError):
+        record |= json.loads((folder / RECORD).read_bytes())
+    done = {}
+    try:
+        for name, content in sorted(files.items()):
+            new, found = fingerprint(name, content), _found(folder / name)
+            if found == new:
+                pass
+            elif found is None or found == record.get(name):
+                _write(folder / name, content)
+                done[name] = ("replaced" if found else "copied", "")
+            elif record.get(name) == new:
+                done[name] = ("kept", "")  # they have had this version
+            else:
+                stem, _, suffix = name.rpartition(".")
+                names = (f"{stem}.new{number if number > 1 else ''}.{suffix}" for number in count(1))
+                beside = next(n for n in names if _found(folder / n) in (None, new, record.get(n)))
+                if _found(folder / beside) != new:
+                    _write(folder / beside, content)
+                record[beside], done[name] = new, ("beside", beside)
+            record[name] = new
+    finally:
+        if done or record:
+            _write(folder / RECORD, json.dumps(record, indent=0).encode())
+    return done

@@ -1,0 +1,1 @@
+"""The walk-through: a sentence going through a trained model, computed in the browser."""

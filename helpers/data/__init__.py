@@ -1,1 +1,0 @@
-"""The review corpora, and reading and writing users' files."""

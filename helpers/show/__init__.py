@@ -1,1 +1,0 @@
-"""Drawing: the theme, figures, HTML views and widgets."""
