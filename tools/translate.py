@@ -1,6 +1,5 @@
-"""Build notebooks/zh/ from the English lessons and translations/zh/: python -m tools.translate [NN ...]"""
+"""Build notebooks/zh/ from the English lessons and translations/zh/."""
 
-import argparse
 import copy
 import hashlib
 import re
@@ -14,8 +13,7 @@ from nbformat import NotebookNode
 
 from attention_lessons.files.atomic import replacing
 
-from . import records
-from .lessons import FOLDERS, ROOT, named, read
+from .lessons import FOLDERS, ROOT, read
 
 Entries = dict[str, dict[str, Any]]  # by cell id
 
@@ -119,28 +117,3 @@ def build(lesson: Path) -> bool:
         keep_outputs(notebook, read(target))
     nbformat.write(notebook, target)
     return True
-
-
-def arguments(description: str | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("lessons", nargs="*", help="numbers such as 03, or paths; default: every lesson")
-    parser.add_argument(
-        "--accept", action="store_true", help="the translation of the changed cells is finished"
-    )
-    return parser.parse_args()
-
-
-def main() -> None:
-    options, failed = arguments(__doc__), False
-    for lesson in named(options.lessons):
-        if options.accept:
-            accept(lesson)
-        if not build(lesson):
-            failed = True
-        elif not records.is_fresh(target := FOLDERS["zh"] / lesson.name):
-            print("The code changed. Run: python -m tools.refresh", target.relative_to(ROOT).as_posix())
-    raise SystemExit(failed)
-
-
-if __name__ == "__main__":
-    main()

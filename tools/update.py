@@ -1,5 +1,6 @@
 """Take edited lessons through their pictures, a refresh and the Chinese edition: python start.py update"""
 
+import argparse
 import re
 from pathlib import Path
 
@@ -25,7 +26,10 @@ def update(lesson: Path, accept: bool) -> bool:
 
 
 def main() -> None:
-    options = translate.arguments(__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*", help="numbers such as 03, or paths; default: every lesson")
+    parser.add_argument("--accept", action="store_true", help="the changed cells have been translated")
+    options = parser.parse_args()
     finished = [update(lesson, options.accept) for lesson in named(options.lessons)]
     raise SystemExit(not all(finished))
 

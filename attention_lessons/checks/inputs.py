@@ -8,8 +8,8 @@ from torch import Tensor, nn
 
 from helpers.padding import make_mask, pad_batch
 
-from .exercise import Case, Function, Stage
-from .modules import Sizes, built, layers, model_gradients
+from .exercise import Case, Stage
+from .modules import Sizes, layers, model_gradients, outputs
 
 READY_STEP = r"built-in\.(lstm|gru)(_cell)?$"
 READY_ATTENTION = (
@@ -75,16 +75,12 @@ def _vectors(all_sizes: Sizes, masked: bool = False) -> list[Case]:
     return cases
 
 
-def _on_vectors(kind: Function, sizes: tuple[int, ...], x: Tensor, allowed: Tensor) -> Any:
-    return built(kind, sizes)(x, allowed)
-
-
 def attention_stages(sizes: Sizes) -> dict[str, Stage]:
     """For a layer that takes vectors and what each of them is allowed to see."""
     return {
         "layers": layers(sizes),
-        "shapes": Stage(partial(_vectors, sizes), _on_vectors),
-        "values": Stage(partial(_vectors, sizes), _on_vectors),
-        "mask": Stage(partial(_vectors, sizes, True), _on_vectors),
-        "gradients": model_gradients(lambda: _vectors(sizes)[1::3]),
+        "shapes": Stage(partial(_vectors, sizes), outputs),
+        "values": Stage(partial(_vectors, sizes), outputs),
+        "mask": Stage(partial(_vectors, sizes, True), outputs),
+        "gradients": Stage(lambda: _vectors(sizes)[1::3], model_gradients),
     }

@@ -85,8 +85,9 @@ def _diagnosis(
     for mistake, wrong in mistakes(name).items():
         if _behaves_like(wrong, task, runs):
             return mistake, [say(f"{name}.{mistake}")]
-    observe = task.stages[stage].observe
-    names = list(inspect.signature(observe or task.answer).parameters)[bool(observe) :]
+    names = list(inspect.signature(getattr(task.answer, "forward", task.answer)).parameters)
+    # A class is tried on its sizes and then on its inputs. `train` is given a model by its stage.
+    names = ["sizes", *names[1:]][: len(trial.case)] if names[0] == "self" else names[-len(trial.case) :]
     about = [say(f"about.{stage}")] if len(task.stages) > 1 else []
     return found.kind, [*about, *explain(function, found, trial, names)]
 

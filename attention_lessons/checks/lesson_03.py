@@ -52,7 +52,7 @@ def _with_temperatures() -> list[Case]:
 def _scores() -> list[Case]:
     huge = [[[1000.0, 999.0], [0.0, 1.0]], [[1000.0, -500.0, 0.0], [-500.0, -500.0, -900.0]]]
     drawn = [torch.randn(2, 3), torch.randn(1, 4) - 500, torch.randn(3, 3)]
-    return [(scores,) for scores in [*drawn, *map(torch.tensor, huge)]]
+    return [(scores,) for scores in [*map(torch.tensor, huge), *drawn]]
 
 
 exercise(

@@ -12,7 +12,7 @@ from helpers.padding import make_mask, pad_batch
 
 from .exercise import Case, Function, Stage, exercise, gradients
 from .inputs import MODELS, READY_STEP, batches, padded_states, pick, step_cases
-from .modules import built, layers, model_gradients
+from .modules import built, layers, model_gradients, outputs
 
 
 def lstm_step(x: Tensor, state: Tensor, memory: Tensor, cell: nn.LSTMCell) -> tuple[Tensor, Tensor]:
@@ -76,10 +76,6 @@ def _step_gradients(
     return gradients(torch.cat(step(*inputs, cell)), [*inputs, *cell.parameters()])
 
 
-def _on_batch(kind: Function, sizes: tuple[int, ...], ids: Tensor, lengths: Tensor) -> Any:
-    return built(kind, sizes)(ids, lengths)
-
-
 def _schedules() -> list[Case]:
     batch = *pad_batch([[2, 3, 4], [5, 2], [3]]), torch.tensor([1, 0, 1])
     return [(*batch, epochs, rate) for epochs, rate in [(1, 0.1), (3, 0.05), (8, 0.02)]]
@@ -115,11 +111,11 @@ exercise(
     BiLSTMAttention,
     r"helpers\.models\.",
     layers=layers(MODELS),
-    shapes=Stage(lambda: batches([3], [2, 2, 2]), _on_batch),
-    values=Stage(lambda: batches([1], [2], [7]), _on_batch),
-    padding=Stage(lambda: batches([2], extra=1) + batches([3], extra=9), _on_batch),
-    batch_mates=Stage(lambda: batches([2, 2], [1, 3]) + batches([3, 1, 5, 3], extra=2), _on_batch),
-    gradients=model_gradients(lambda: batches([2, 4])),
+    shapes=Stage(lambda: batches([3], [2, 2, 2]), outputs),
+    values=Stage(lambda: batches([1], [2], [7]), outputs),
+    padding=Stage(lambda: batches([2], extra=1) + batches([3], extra=9), outputs),
+    batch_mates=Stage(lambda: batches([2, 2], [1, 3]) + batches([3, 1, 5, 3], extra=2), outputs),
+    gradients=Stage(lambda: batches([2, 4]), model_gradients),
 )
 exercise(
     train,

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from .exercise import Case, Function, Stage, exercise
+from .exercise import Case, Stage, exercise
 from .inputs import MODELS, READY_STEP, batches, step_cases
-from .modules import built, layers, model_gradients
+from .modules import layers, model_gradients, outputs
 
 
 def gru_step(x: Tensor, h: Tensor, cell: nn.GRUCell) -> Tensor:
@@ -56,10 +56,6 @@ def _sentences() -> list[Case]:
     return [(sizes, ids[0]) for sizes, ids, _ in batches([1], [2], [4], [11])]
 
 
-def _on_sentence(kind: Function, sizes: tuple[int, ...], ids: Tensor) -> Any:
-    return built(kind, sizes)(ids)
-
-
 def _logits() -> list[Case]:
     return [
         (torch.tensor([[2.0, -1.0]]), ["good", "bad"]),
@@ -84,9 +80,9 @@ exercise(
     BiGRUAttention,
     r"helpers\.(models|attention)\.",
     layers=layers(MODELS),
-    shapes=Stage(_sentences, _on_sentence),
-    values=Stage(_sentences, _on_sentence),
-    gradients=model_gradients(lambda: _sentences()[2::4]),
+    shapes=Stage(_sentences, outputs),
+    values=Stage(_sentences, outputs),
+    gradients=Stage(lambda: _sentences()[2::4], model_gradients),
 )
 exercise(verdict, values=_logits)
 exercise(mean_gradient, values=_gradient_cases)

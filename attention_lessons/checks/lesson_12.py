@@ -3,7 +3,6 @@
 from collections import Counter
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +12,7 @@ from helpers.padding import make_mask
 
 from .exercise import Case, Function, Stage, exercise
 from .inputs import pick
-from .modules import built, layers, model_gradients
+from .modules import layers, model_gradients, outputs
 
 
 def count_pairs(words: list[list[str]], counts: list[int]) -> dict[tuple[str, str], int]:
@@ -80,10 +79,6 @@ def _states(*all_lengths: list[int], extra: int = 0) -> list[Case]:
     return [(sizes, torch.randn(*mask.shape, sizes[0]), mask) for sizes in _SIZES for mask in every]
 
 
-def _on_states(kind: Function, sizes: tuple[int, ...], states: Tensor, mask: Tensor) -> Any:
-    return built(kind, sizes)(states, mask)
-
-
 def _at_the_start(kind: Function, sizes: tuple[int, ...], states: Tensor, mask: Tensor) -> Tensor:
     return kind(*sizes)(states, mask)[1].detach()
 
@@ -93,9 +88,9 @@ exercise(merge, values=_merges)
 exercise(
     QueryPooling,
     layers=layers(_SIZES),
-    shapes=Stage(partial(_states, [1], [3, 3]), _on_states),
+    shapes=Stage(partial(_states, [1], [3, 3]), outputs),
     start=Stage(partial(_states, [4]), _at_the_start),
-    values=Stage(partial(_states, [2], [3, 3, 3]), _on_states),
-    padding=Stage(partial(_states, [2], [3, 1, 4], extra=1), _on_states),
-    gradients=model_gradients(partial(_states, [3, 2])),
+    values=Stage(partial(_states, [2], [3, 3, 3]), outputs),
+    padding=Stage(partial(_states, [2], [3, 1, 4], extra=1), outputs),
+    gradients=Stage(partial(_states, [3, 2]), model_gradients),
 )

@@ -1,21 +1,18 @@
 """What the checks observe of an answer that is a class."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from .exercise import Cases, Function, Stage, gradients
+from .exercise import Function, Stage, gradients
 
 Sizes = Sequence[tuple[int, ...]]  # the arguments of each model that is built
 
 
 def layers(sizes: Sizes) -> Stage:
     return Stage(lambda: [(each,) for each in sizes], _layers)
-
-
-def model_gradients(cases: Cases) -> Stage:
-    return Stage(lambda: [(sizes, tuple(inputs)) for sizes, *inputs in cases()], _gradients)
 
 
 def _layers(kind: Function, sizes: tuple[int, ...]) -> list[list[str]]:
@@ -45,6 +42,10 @@ def built(kind: Function, sizes: tuple[int, ...]) -> nn.Module:
     return model
 
 
-def _gradients(kind: Function, sizes: tuple[int, ...], inputs: tuple[Tensor, ...]) -> list[Tensor]:
+def outputs(kind: Function, sizes: tuple[int, ...], *inputs: Tensor) -> Any:
+    return built(kind, sizes)(*inputs)
+
+
+def model_gradients(kind: Function, sizes: tuple[int, ...], *inputs: Tensor) -> list[Tensor]:
     model = built(kind, sizes)
     return gradients(model(*inputs)[0], _in_order(model))

@@ -36,8 +36,12 @@ class TextCutWarning(UserWarning):
 
 
 class TextClassifier(ClassifierMixin, Stored):
-    """A subclass chooses a featurizer and a network, whose last layer is a linear one called `output`."""
+    """A subclass chooses a featurizer and a network, whose last layer is a linear one called `output`.
 
+    After `fit` it has `classes_`, `history_`, `featurizer_`, `network_` and `settings_`.
+    """
+
+    featurizer_: Any
     _kinds: ClassVar[Mapping[str, settings.Kind]] = {
         "language": settings.LANGUAGE,
         "seed": settings.SEED,

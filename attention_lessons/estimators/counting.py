@@ -9,7 +9,6 @@ import torch
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin, clone
 from sklearn.model_selection import GroupKFold
-from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from helpers.baselines import make_baselines
@@ -64,15 +63,13 @@ class CountingClassifier(ClassifierMixin, Stored):
         check_is_fitted(self)
         texts = as_texts(X)
         check_language(texts, self.settings_["language"])
-        counter = self._parts(self.settings_ | {"method": "naive Bayes"})[0]
-        counter.set_params(vocabulary=self.tokens_, binary="idf" not in self.tensors_, dtype=np.float64)
+        counter = self._parts(self.settings_)[0].set_params(vocabulary=self.tokens_)
+        if "idf" in self.tensors_:
+            counter.idf_ = self.tensors_["idf"]
         logits = np.empty((len(texts), len(self.classes_)))
         with progress_bar("fit.reading", len(texts), shown=True, delay=1) as bar:
             for start in range(0, len(texts), _CHUNK):
                 features = counter.transform(texts[start : start + _CHUNK])
-                if "idf" in self.tensors_:
-                    features.data = (1 + np.log(features.data)) * self.tensors_["idf"][features.indices]
-                    features = normalize(features)
                 logits[start : start + _CHUNK] = features @ self.tensors_["weight"].T + self.tensors_["bias"]
                 bar.update(features.shape[0])
         return softmax(logits, axis=1) if texts else logits
@@ -109,10 +106,10 @@ def _linear(model: Any) -> tuple[np.ndarray, np.ndarray]:
 
 def _temperature(model: Any, features: Any, texts: list[str], labels: np.ndarray) -> float:
     """What to divide the logits by, for the lowest loss on texts that were held out."""
-    keys, parts = [text_key(text) for text in texts], []
-    folds = GroupKFold(5).split(texts, groups=np.array(keys, object))
-    wanted = 0 if len(set(keys)) < 5 else 5 if len(texts) < 2000 else 1
-    for train, held in islice(folds, wanted):
+    firsts, parts = dict[str, str](), []
+    copies = np.array([firsts.setdefault(text_key(text), text) for text in texts], object)
+    wanted = 0 if len(firsts) < 5 else 5 if len(texts) < 2000 else 1
+    for train, held in islice(GroupKFold(5).split(texts, groups=copies), wanted):
         held = held[np.isin(labels[held], labels[train])]
         if len(set(labels[train])) > 1 and len(held):
             part = clone(model).fit(features[train], labels[train])

@@ -28,8 +28,7 @@ def load_model(path: str | Path) -> Model:
     if not Path(path).expanduser().is_file():
         raise FileNotFoundError(say("label.no_model", path=path))
     description, tensors = storage.read(path)
-    kinds: tuple[Any, ...] = (AttentionClassifier, TransformerClassifier, CountingClassifier)
-    for kind in kinds:
+    for kind in (AttentionClassifier, TransformerClassifier, CountingClassifier):
         if description.get("estimator") == kind.__name__:
             return kind._from_file(Path(path).name, description, tensors)
     raise ValueError(say("storage.foreign", name=Path(path).name))

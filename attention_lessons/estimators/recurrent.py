@@ -1,7 +1,7 @@
 """The lessons' attention model as a scikit-learn estimator."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -24,6 +24,7 @@ _PRETRAINED = {"dropout": 0.3, "word_dropout": 0.1, "patience": 6}
 _FEW_ROWS_WORD_DROPOUT = 0.5
 
 
+@dataclass(eq=False, repr=False)
 class AttentionClassifier(TextClassifier):
     """Classify short texts with a bidirectional LSTM or GRU and attention.
 
@@ -71,24 +72,8 @@ class AttentionClassifier(TextClassifier):
         A PyTorch device.
     progress : bool, default=True
         Show a progress bar.
-
-    Attributes
-    ----------
-    classes_ : ndarray
-        The labels, sorted.
-    history_ : DataFrame
-        A row for each whole epoch: epoch, train_loss, validation_loss, validation_accuracy.
-    vocab_ : Vocab
-        The words and pieces.
-    network_ : AttentionNetwork
-        The trained network, in evaluation mode.
-    featurizer_ : WordPieces
-        Turns a text into what `network_` takes.
-    settings_ : dict
-        The arguments as they were at `fit`.
     """
 
-    featurizer_: WordPieces
     _name_in_files = "AttentionClassifier"
     _kinds: ClassVar[Mapping[str, settings.Kind]] = {
         **TextClassifier._kinds,
@@ -103,36 +88,25 @@ class AttentionClassifier(TextClassifier):
         "noise": settings.SHARE,
     }
 
-    def __init__(
-        self,
-        language: str = "zh",
-        cell: str = "lstm",
-        seed: int = 0,
-        *,
-        embedding_dim: int = 64,
-        hidden_dim: int = 32,
-        max_length: int = 200,
-        max_vocab: int = 20_000,
-        use_pieces: bool = True,
-        pretrained: str | Path | None = None,
-        dropout: float | None = None,
-        word_dropout: float | None = None,
-        noise: float = 0.2,
-        learning_rate: float = 0.003,
-        batch_size: int | None = None,
-        max_epochs: int = 40,
-        patience: int | None = None,
-        device: str = "cpu",
-        progress: bool = True,
-    ) -> None:
-        self.language, self.cell, self.seed = language, cell, seed
-        self.embedding_dim, self.hidden_dim = embedding_dim, hidden_dim
-        self.max_length, self.max_vocab = max_length, max_vocab
-        self.use_pieces, self.pretrained = use_pieces, pretrained
-        self.dropout, self.word_dropout, self.noise = dropout, word_dropout, noise
-        self.learning_rate, self.batch_size = learning_rate, batch_size
-        self.max_epochs, self.patience = max_epochs, patience
-        self.device, self.progress = device, progress
+    language: str = "zh"
+    cell: str = "lstm"
+    seed: int = 0
+    _: KW_ONLY
+    embedding_dim: int = 64
+    hidden_dim: int = 32
+    max_length: int = 200
+    max_vocab: int = 20_000
+    use_pieces: bool = True
+    pretrained: str | Path | None = None
+    dropout: float | None = None
+    word_dropout: float | None = None
+    noise: float = 0.2
+    learning_rate: float = 0.003
+    batch_size: int | None = None
+    max_epochs: int = 40
+    patience: int | None = None
+    device: str = "cpu"
+    progress: bool = True
 
     def encode(self, tokens: list[str]) -> Tensor:
         """What `network_` takes for one text: ids [time, pieces]."""

@@ -1,6 +1,7 @@
 """A pretrained Transformer encoder under the lessons' attention, as a scikit-learn estimator."""
 
 from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -16,6 +17,7 @@ from .model_folder import PretrainedUnavailable
 from .pooling import PoolingNetwork
 
 
+@dataclass(eq=False, repr=False)
 class TransformerClassifier(TextClassifier):
     """Classify short texts with a pretrained encoder, one learned query and a linear layer.
 
@@ -47,19 +49,6 @@ class TransformerClassifier(TextClassifier):
         A PyTorch device.
     progress : bool, default=True
         Show progress bars.
-
-    Attributes
-    ----------
-    classes_ : ndarray
-        The labels, sorted.
-    history_ : DataFrame
-        A row for each whole epoch: epoch, train_loss, validation_loss, validation_accuracy.
-    featurizer_ : FrozenEncoder
-        Turns a text into states. Its `source` and `revision` name the encoder.
-    network_ : PoolingNetwork
-        The query, the linear layer and any layers that were fine-tuned, in evaluation mode.
-    settings_ : dict
-        The arguments as they were at `fit`.
     """
 
     _name_in_files = "TransformerClassifier"
@@ -70,27 +59,19 @@ class TransformerClassifier(TextClassifier):
         "dropout": settings.SHARE,
     }
 
-    def __init__(
-        self,
-        language: str = "zh",
-        pretrained: str | Path | None = None,
-        seed: int = 0,
-        *,
-        fine_tune: int = 0,
-        max_length: int = 200,
-        dropout: float = 0.5,
-        learning_rate: float = 0.0005,
-        batch_size: int | None = None,
-        max_epochs: int = 40,
-        patience: int | None = None,
-        device: str = "cpu",
-        progress: bool = True,
-    ) -> None:
-        self.language, self.pretrained, self.seed = language, pretrained, seed
-        self.fine_tune, self.max_length, self.dropout = fine_tune, max_length, dropout
-        self.learning_rate, self.batch_size = learning_rate, batch_size
-        self.max_epochs, self.patience = max_epochs, patience
-        self.device, self.progress = device, progress
+    language: str = "zh"
+    pretrained: str | Path | None = None
+    seed: int = 0
+    _: KW_ONLY
+    fine_tune: int = 0
+    max_length: int = 200
+    dropout: float = 0.5
+    learning_rate: float = 0.0005
+    batch_size: int | None = None
+    max_epochs: int = 40
+    patience: int | None = None
+    device: str = "cpu"
+    progress: bool = True
 
     @classmethod
     def load(cls, path: str | Path, pretrained: str | Path | None = None) -> Self:
@@ -110,9 +91,8 @@ class TransformerClassifier(TextClassifier):
         self, description: dict[str, Any], tensors: dict[str, Tensor]
     ) -> tuple[FrozenEncoder, PoolingNetwork]:
         saved = description["encoder"]
-        source, revision = (
-            (saved["moved_to"], None) if "moved_to" in saved else (saved["source"], saved["revision"])
-        )
+        source = saved.get("moved_to", saved["source"])
+        revision = None if "moved_to" in saved else saved["revision"]
         try:
             encoder = self._encoder(source, revision)
         except PretrainedUnavailable:

@@ -12,8 +12,8 @@ import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile
 
 from helpers import claims
+from tests.notebooks.figures import differences
 from tools import records
-from tools.figures.compare import differences
 from tools.lessons import lessons, tagged
 
 

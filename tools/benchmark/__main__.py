@@ -3,7 +3,7 @@ import platform
 
 import torch
 
-from . import accuracy, labelling, marking, notebooks, site, speed, starting, transformer
+from . import accuracy, jobs, speed, transformer
 
 PARTS = {
     "accuracy": accuracy.from_scratch,
@@ -16,14 +16,10 @@ PARTS = {
     "transformer": transformer.accuracy,
     "fine-tuning": transformer.fine_tuning,
     "encoding": transformer.encoding,
-    "transformer-fit": transformer.small_fit,
     "transformer-scaling": transformer.scaling,
-    "labelling": labelling.workbooks,
-    "site": site.pages,
-    "marking": marking.a_class,
-    "imports": starting.imports,
-    "launcher": starting.launcher,
-    "lessons": notebooks.time_and_memory,
+    "labelling": jobs.workbooks,
+    "marking": jobs.a_class,
+    "lessons": jobs.each_lesson,
 }
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import numpy as np
 from torch import Tensor
 
 from attention_lessons.estimators.network import PieceNetwork
-from helpers import AttentionClassifier, PretrainedUnavailable, load_reviews, make_baselines
+from helpers import AttentionClassifier, load_reviews, make_baselines
 
 Rows = Iterator[list[object]]
 SEEDS = range(5)
@@ -94,12 +94,7 @@ def from_scratch() -> Rows:
 
 def pretrained() -> Rows:
     yield HEADER
-    try:
-        yield against_baselines(
-            "en", network_answers("en", pretrained="sentence-transformers/all-MiniLM-L6-v2")
-        )
-    except PretrainedUnavailable as error:
-        print("Skipped.", error)
+    yield against_baselines("en", network_answers("en", pretrained="sentence-transformers/all-MiniLM-L6-v2"))
 
 
 def pooling() -> Rows:

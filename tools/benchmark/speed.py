@@ -3,7 +3,7 @@
 import multiprocessing
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import Any
@@ -18,9 +18,8 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_se
 from attention_lessons.estimators.training import Examples, Trainer
 from helpers import PAD_ID, AttentionClassifier, load_reviews
 
+from .accuracy import Rows
 from .memory import megabytes
-
-Rows = Iterator[list[object]]
 
 
 class PackedEncoder(nn.Module):

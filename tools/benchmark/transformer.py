@@ -81,13 +81,7 @@ def cost(rows: int, threads: int) -> tuple[float, float]:
     return taken, max(samples)
 
 
-def small_fit() -> Rows:
-    yield ["texts", "seconds on two threads", "peak MB"]
-    yield [500, *(f"{value:.0f}" for value in in_fresh_process(cost, 500, 2))]
-
-
 def scaling() -> Rows:
-    yield ["texts", "seconds", "times the first", "peak MB"]
-    costs = {rows: in_fresh_process(cost, rows, 1) for rows in (2000, 20_000)}
-    for rows, (taken, memory) in costs.items():
-        yield [rows, f"{taken:.0f}", f"{taken / costs[2000][0]:.1f}", f"{memory:.0f}"]
+    yield ["texts", "threads", "seconds", "peak MB"]
+    for rows, threads in [(500, 2), (2000, 1), (20_000, 1)]:
+        yield [rows, threads, *(f"{value:.0f}" for value in in_fresh_process(cost, rows, threads))]

@@ -8,17 +8,9 @@ from .transformers import asking, heads, self_attention, transformer_block, tran
 def course_map() -> Canvas:
     c = Canvas(4.6)
     stages = [
-        (
-            t("The parts"),
-            "A, 01 – 03",
-            t("tensors, tokens,\npadding, attention"),
-        ),
+        (t("The parts"), "A, 01 – 03", t("tensors, tokens,\npadding, attention")),
         (t("Two models"), "04 – 05", t("BiLSTM,\nBiGRU")),
-        (
-            t("Is it right?"),
-            "06 – 08",
-            t("bugs, real reviews,\nexplanations"),
-        ),
+        (t("Is it right?"), "06 – 08", t("bugs, real reviews,\nexplanations")),
         (t("A query wins"), "09", t("aspects,\nself-attention")),
     ]
     for index, (name, numbers, content) in enumerate(stages):
@@ -27,10 +19,7 @@ def course_map() -> Canvas:
         c.text(x, 1.2, content, size=13)
         if index:
             c.arrow((x - 1.8, 2.6), (x - 1.2, 2.6))
-    for y, road in [
-        (3.6, t("Your own data") + "\n10"),
-        (1.6, t("Transformers") + "\n11 – 12"),
-    ]:
+    for y, road in [(3.6, t("Your own data") + "\n10"), (1.6, t("Transformers") + "\n11 – 12")]:
         c.box(13.6, y, road, GREEN, 2.5, 1.4)
         c.arrow((11.5, 2.6), (12.3, y))
     return c
@@ -44,10 +33,7 @@ def text_to_ids() -> Canvas:
         c.box(12 + 1.1 * index, 1.1, number, GREEN, 0.95)
     for x, name in [(1.5, t("text")), (6.9, t("tokens")), (13.1, t("ids"))]:
         c.text(x, 2.1, name, size=16)
-    for start, end, name in [
-        (2.9, 4.9, t("tokenizer")),
-        (8.95, 11.35, t("vocabulary")),
-    ]:
+    for start, end, name in [(2.9, 4.9, t("tokenizer")), (8.95, 11.35, t("vocabulary"))]:
         c.arrow((start, 1.1), (end, 1.1))
         c.text((start + end) / 2, 0.6, name, ORANGE)
     return c
@@ -83,11 +69,7 @@ def attention_steps() -> Canvas:
         c.arrow((12.0, y), (13.0, 1.8 + (y - 1.8) / 5), colour=GREEN, width=4 if token == "bad" else 1.2)
     c.box(7.2, 1.8, "softmax", GREY, 1.6, 2.7)
     c.box(13.9, 1.8, t("context"), GREEN, 1.8)
-    for x, name in [
-        (5.6, t("1. scores")),
-        (8.8, t("2. weights")),
-        (12.6, t("3. mix")),
-    ]:
+    for x, name in [(5.6, t("1. scores")), (8.8, t("2. weights")), (12.6, t("3. mix"))]:
         c.text(x, 3.75, name, size=16)
     return c
 
@@ -106,14 +88,7 @@ def lstm() -> Canvas:
     for x, name in zip([3.2, 5.95, 8.7, 11.5], parts, strict=True):
         c.box(x, 1.6, name, BLUE if "$g$" in name else ORANGE, 2.5)
         c.arrow((x, 0.75), (x, 1.25), colour=GREY)
-    c.box(
-        7.35,
-        0.45,
-        t("the token $x_t$ and the old state $h_{t-1}$"),
-        GREY,
-        10.8,
-        0.6,
-    )
+    c.box(7.35, 0.45, t("the token $x_t$ and the old state $h_{t-1}$"), GREY, 10.8, 0.6)
     c.arrow((3.2, 1.95), (3.2, 3.7))
     c.arrow((5.95, 1.95), (5.95, 2.7), (7.0, 2.7))
     c.arrow((8.7, 1.95), (8.7, 2.7), (7.6, 2.7))

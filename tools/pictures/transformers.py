@@ -68,10 +68,7 @@ def transformer_block() -> Canvas:
     c.arrow((2.2, 0.85), (2.2, 1.7))
     c.arrow((1.6, 2.0), (1.9, 2.0))
     c.sign(2.2, 2.0, "+")
-    steps = [
-        (3.2, t("1. multi-head\nattention"), ORANGE),
-        (9.0, t("3. feed-\nforward"), BLUE),
-    ]
+    steps = [(3.2, t("1. multi-head\nattention"), ORANGE), (9.0, t("3. feed-\nforward"), BLUE)]
     for x, name, colour in steps:
         c.box(x + 1.7, 2.0, name, colour, 2.4, 1.3)
         c.sign(x + 3.6, 2.0, "+")

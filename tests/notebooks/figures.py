@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .describe import Panel
+from tools.figures.describe import Panel
 
 _ROUGHLY = 0.2  # of a panel's range: how far a trained series may lie from its record, on average
 

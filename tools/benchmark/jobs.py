@@ -1,17 +1,34 @@
-"""What `attention-lessons label` costs, from one workbook to another."""
+"""What whole jobs cost: running a lesson, labelling a file, marking a class."""
 
+import contextlib
+import io
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import nbformat
 import pandas as pd
 import psutil
 
 from helpers import AttentionClassifier, export_predictions
 
+from ..lessons import lessons, read
+from ..marking import course
+from ..marking.marking import Marking
+from ..marking.running import Limits
+from ..refresh import execute
 from .memory import megabytes
 from .speed import Rows, invented, seconds
+
+
+def each_lesson() -> Rows:
+    yield ["lesson", "seconds", "peak MB of the kernel"]
+    for path in lessons("en"):
+        with megabytes(psutil.Process().children) as samples:
+            taken = seconds(partial(execute, read(path), path.parent))
+        yield [path.stem, f"{taken:.0f}", f"{max(samples):.0f}"]
 
 
 def workbooks() -> Rows:
@@ -27,3 +44,14 @@ def workbooks() -> Rows:
                 taken = seconds(lambda: subprocess.run(command, check=True, capture_output=True))
             first = first or taken
             yield [rows, f"{taken:.0f}", f"{taken / first:.1f}", f"{max(samples):.0f}"]
+
+
+def a_class(students: int = 40) -> Rows:
+    yield ["submissions", "minutes"]
+    with TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+        for student in range(students):
+            solved = course.master("en")
+            solved.cells[0].source += f" {student}"  # equal notebooks would run only once
+            nbformat.write(solved, Path(folder, f"{student}.ipynb"))
+        taken = seconds(Marking(Path(folder), course.master("en"), "en", Limits()).run)
+    yield [students, f"{taken / 60:.1f}"]
