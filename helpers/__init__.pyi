@@ -1,6 +1,10 @@
 from attention_lessons.checks.judge import check as check
 from attention_lessons.checks.judge import use as use
-from attention_lessons.checks.judge import whose as whose
+from attention_lessons.checks.keeping import keep as keep
+from attention_lessons.checks.kept import mine as mine
+from attention_lessons.checks.script import take_away as take_away
+from attention_lessons.checks.whose import my_pieces as my_pieces
+from attention_lessons.checks.whose import whose as whose
 from attention_lessons.estimators.base import TextClassifier as TextClassifier
 from attention_lessons.estimators.base import TextCutWarning as TextCutWarning
 from attention_lessons.estimators.batching import similar_length_batches as similar_length_batches
@@ -31,7 +35,9 @@ from attention_lessons.walkthrough.widget import Walkthrough as Walkthrough
 from .attention import attend as attend
 from .baselines import make_baselines as make_baselines
 from .claims import claim as claim
+from .corpora import load_imdb as load_imdb
 from .corpora import load_reviews as load_reviews
+from .corpora import rated_words as rated_words
 from .corpora import raw_reviews as raw_reviews
 from .models import AttentionNetwork as AttentionNetwork
 from .models import BiGRUAttention as BiGRUAttention

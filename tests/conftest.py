@@ -9,6 +9,7 @@ import torch
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
+from attention_lessons.checks import kept
 from helpers.messages import set_edition
 from tools.site.vendor import NODE_MODULES
 
@@ -110,8 +111,15 @@ def small_course(tmp_path):
     return folders, docs
 
 
+@pytest.fixture(autouse=True, scope="session")
+def nobodys_work(tmp_path_factory):
+    """No test may meet the pieces that someone has really kept."""
+    kept.FOLDER = tmp_path_factory.mktemp("nobody") / "my_work"
+
+
 @pytest.fixture(autouse=True)
-def english_edition():
-    """A test that chose the Chinese edition must not leave it for the next."""
+def usual_settings():
+    """A test that chose the Chinese edition, or a second thread, must not leave it for the next."""
     yield
     set_edition("en")
+    torch.set_num_threads(1)

@@ -92,10 +92,17 @@ def exercises(edition="en"):
                 assert hint.source.startswith("<details>") and solution.source.startswith("<details>"), (
                     code.id
                 )
-                definition = ast.parse(code.source).body[0]
+                *skeleton, call = ast.parse(code.source).body
+                name = ast.unparse(call.value.args[0]).strip("'")
                 minutes = int(re.search(r"(\d+) ?(minutes|分钟)", task.source)[1])
                 answer = re.search("```python\n(.*?)```", solution.source, re.S)[1]
-                found[definition.name] = Printed(
-                    lesson, code.id, tagged(code, "build"), minutes, imports, ast.unparse(definition), answer
+                found[name] = Printed(
+                    lesson,
+                    code.id,
+                    tagged(code, "build"),
+                    minutes,
+                    imports,
+                    ast.unparse(ast.Module(skeleton, [])),
+                    answer,
                 )
     return found

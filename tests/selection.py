@@ -7,7 +7,7 @@ import pytest
 
 from tools.lessons import KERNEL_ENV, lessons, number
 
-CORE = ("00", "A", "01", "02", "03", "04", "05")
+CORE = ("00", "A", "01", "B", "02", "03", "04", "05", "P")
 os.environ.update(KERNEL_ENV)  # the lessons' kernels inherit it
 pytest_plugins = ["tests.notebooks.beyond_nbval"]
 

@@ -5,7 +5,8 @@ from itertools import combinations
 import pandas as pd
 import pytest
 
-from helpers import corpora, load_reviews, normalize
+from helpers import corpora, load_imdb, load_reviews, normalize, rated_words, tokenize
+from helpers.tokenization import text_key
 
 # Published results rest on these exact splits: a change here means measuring them again.
 SIZES = {"en": [5970, 852, 1704], "zh": [7732, 1106, 2199]}
@@ -114,3 +115,26 @@ def test_abuse_profanity_and_staff_go_and_every_other_row_stays_in_its_part(monk
     monkeypatch.setattr(corpora, "UNFIT", re.compile("^$"))
     for part, whole in zip(cleaned, load_reviews("zh"), strict=True):
         assert list(part.text) == [text for text in whole.text if text.startswith(tuple(KEEP))]
+
+
+def test_the_film_reviews_are_whole_short_and_apart():
+    split = load_imdb()
+    assert [len(part) for part in split] == [3622, 517, 1034]
+    every = pd.concat(split)
+    assert every.text.map(text_key).is_unique and set(every.label) == {"good", "bad"}
+    assert max(len(tokenize(text, "en")) for text in every.text) == 140
+
+
+def test_the_ratings_are_of_words_and_run_from_bad_to_good():
+    ratings = rated_words()
+    assert 7000 < len(ratings) < 7500 and all(map(str.isalpha, ratings))
+    assert (
+        -4
+        <= min(ratings.values())
+        <= ratings["worst"]
+        < -2
+        < 2
+        < ratings["best"]
+        <= max(ratings.values())
+        <= 4
+    )

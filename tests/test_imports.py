@@ -16,7 +16,8 @@ BUILT = ["toy_sets", "tokenization", "vocab", "padding", "attention", "models", 
 SHOWN = ["unfit", "corpora", "baselines", "prediction", "theme", "plots", "views", "widgets", "claims"]
 # Each part may import only those before it.
 ORDER = [f"helpers.{name}" for name in ["messages", *BUILT, *SHOWN]]
-ORDER += [f"attention_lessons.{name}" for name in ["checks", "walkthrough", "files", "estimators", "launch"]]
+AROUND = ["order", "files", "checks", "walkthrough", "estimators", "launch"]
+ORDER += [f"attention_lessons.{name}" for name in AROUND]
 
 
 @pytest.mark.parametrize(

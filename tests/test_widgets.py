@@ -40,11 +40,11 @@ def classifier():
     return model.fit(texts, ["good", "bad"] * 20)
 
 
-@pytest.fixture(scope="module", params=["00", "01", "04", "05", "estimator"])
+@pytest.fixture(scope="module", params=["00", "01", "estimator"])
 def text_widget(request, classifier):
     if request.param == "estimator":
         return helpers.explorer(classifier.inspect, ["a fine film", "dull"])
-    return run_lesson(request.param, until="explorer", EPOCHS=10, SEEDS=1, QUICK_EPOCHS=5)[1]
+    return run_lesson(request.param, until="explorer")[1]
 
 
 @pytest.mark.parametrize("text", AWKWARD, ids=lambda text: ascii(text[:10]))

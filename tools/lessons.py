@@ -7,6 +7,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from attention_lessons.launch.copying import lessons_in
+from attention_lessons.order import place_of
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = {"en": ROOT / "notebooks", "zh": ROOT / "notebooks" / "zh"}
@@ -19,13 +20,11 @@ KERNEL_ENV = QUIET | {"PYTHONSTARTUP": str(ROOT / "tools" / "figures" / "startup
 
 
 def lessons(edition: str = "en") -> list[Path]:
-    return lessons_in(FOLDERS[edition])
+    return in_reading_order(FOLDERS[edition])
 
 
 def in_reading_order(folder: Path) -> list[Path]:
-    """A primer, which has a letter, comes after lesson 00."""
-    paths = lessons_in(folder)
-    return sorted(paths, key=lambda path: number(path) if number(path).isdigit() else f"00{number(path)}")
+    return sorted(lessons_in(folder), key=lambda path: place_of(number(path)))
 
 
 def named(names: list[str]) -> list[Path]:

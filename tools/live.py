@@ -27,7 +27,7 @@ def load(lesson: Path) -> dict[str, Any]:
 
 def last_cell(notebook: NotebookNode, file: Path) -> NotebookNode:
     """A cell that writes every widget's states to `file`. It comes last, so as not to disturb the lesson."""
-    # An explorer's metadata names the arguments of `portable`.
+    # The metadata of an explorer or a walk-through names the arguments of `portable`.
     model = next((cell.metadata.portable for cell in notebook.cells if "portable" in cell.metadata), "")
     return new_code_cell(f"import tools.live; tools.live.dump({str(file)!r}, {model})")
 
@@ -38,7 +38,7 @@ def store(lesson: Path, notebook: NotebookNode, file: Path) -> None:
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             if found := dumped["widgets"].get(output.get("data", {}).get(WIDGET, {}).get("model_id")):
-                is_explorer = "portable" in cell.metadata
+                is_explorer = "portable" in cell.metadata and found["kind"] == "states"
                 widgets[cell.id] = {"kind": "explorer", "presets": found["presets"]} if is_explorer else found
     if path := generated_for(lesson, "widgets"):
         path.unlink(missing_ok=True)

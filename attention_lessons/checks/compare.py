@@ -43,7 +43,7 @@ def _of_tensors(yours: Any, right: Tensor, tolerance: float) -> str | None:
         return "type"
     if yours.shape != right.shape:
         return "shape"
-    if yours.dtype != right.dtype:
+    if yours.dtype != right.dtype and (yours.dtype, right.dtype) != (torch.int32, torch.int64):
         return "dtype"
     close = torch.allclose(yours.double(), right.double(), rtol=tolerance, atol=tolerance, equal_nan=True)
     return None if close else "value"

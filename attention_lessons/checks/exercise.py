@@ -3,11 +3,11 @@
 import inspect
 import sys
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from helpers.messages import CATALOGUE
 
@@ -25,14 +25,24 @@ class Exercise(NamedTuple):
     answer: Function
     stages: dict[str, Stage]  # by their keys in the catalogue. The stage "shapes" ignores the numbers
     avoid: str  # a pattern for functions that would do the work for the learner, as "module.name"
+    lesson: str
+    is_piece: bool  # the course goes on with it
+
+
+class Unmet(Exception):
+    """A stage that judges behaviour raises this, with the key of the message that says what is wrong."""
 
 
 EXERCISES: dict[str, Exercise] = {}
 
 
-def exercise(answer: Function, avoid: str = "", /, **stages: Stage | Cases) -> None:
+def _register(is_piece: bool, answer: Function, avoid: str = "", /, **stages: Stage | Cases) -> None:
     whole = {name: stage if isinstance(stage, Stage) else Stage(stage) for name, stage in stages.items()}
-    EXERCISES[answer.__name__] = Exercise(answer, whole, avoid)
+    lesson = sys._getframe(1).f_globals["__name__"].rpartition("_")[2].upper()  # the caller is lesson_NN.py
+    EXERCISES[answer.__name__] = Exercise(answer, whole, avoid, lesson, is_piece)
+
+
+exercise, piece = partial(_register, False), partial(_register, True)
 
 
 @cache
@@ -45,7 +55,7 @@ def mistakes(name: str) -> dict[str, Function]:
             source, names = right, dict(vars(sys.modules[answer.__module__]))
             for old, new in about["edit"].items():
                 source = source.replace(old, new)
-            exec(source, names)
+            exec(compile(source, "<mistake>", "exec"), names)
             wrong[mistake] = names[name]
     return wrong
 
@@ -56,3 +66,24 @@ def gradients(result: Tensor, inputs: Sequence[Tensor]) -> list[Tensor]:
         return [torch.zeros_like(tensor) for tensor in inputs]
     total = result.flatten() @ torch.arange(result.numel()).cos()
     return list(torch.autograd.grad(total, inputs, materialize_grads=True))
+
+
+def with_gradients(inputs: Sequence[Any]) -> tuple[list[Any], list[Tensor]]:
+    """Copies of `inputs` that record gradients, and all their tensors that do."""
+    copies = [
+        x.clone().requires_grad_() if torch.is_tensor(x) and x.is_floating_point() else x for x in inputs
+    ]
+    leaves = [x for x in copies if torch.is_tensor(x) and x.requires_grad]
+    return copies, leaves + [p for x in inputs if isinstance(x, nn.Module) for p in x.parameters()]
+
+
+def differentiable(cases: Cases) -> Stage:
+    """The stage that compares the gradients of all that a function returns, for all that it takes."""
+
+    def observe(answer: Function, *case: Any) -> list[Tensor]:
+        inputs, leaves = with_gradients(case)
+        result = answer(*inputs)
+        parts = result if isinstance(result, list | tuple) else [result]
+        return gradients(torch.cat([part.flatten() for part in parts]), leaves)
+
+    return Stage(cases, observe)

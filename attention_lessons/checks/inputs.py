@@ -11,15 +11,16 @@ from helpers.padding import make_mask, pad_batch
 from .exercise import Case, Stage
 from .modules import Sizes, layers, model_gradients, outputs
 
-READY_STEP = r"built-in\.(lstm|gru)(_cell)?$"
+READY_STEP = r"built-in\.(lstm|gru|rnn_tanh)(_cell)?$"
 READY_ATTENTION = (
     r"built-in\.scaled_dot_product_attention|torch\.nn\.functional\.multi_head_attention_forward"
 )
 READY_ATTENTION += r"|torch\.nn\.modules\.transformer\."
 WORDS = ["a", "bad", "day", "good", "no", "so"]
-MODELS = [(6, 2, 3, 2), (9, 4, 2, 3), (13, 3, 5, 4)]  # vocabulary, embedding, hidden, classes
+MODELS = [(6, 2, 3, 2), (9, 4, 2, 3), (13, 3, 5, 4), (3, 1, 1, 1)]  # vocabulary, embedding, hidden, classes
 # Lengths, time and features. Some are square, where a wrong axis raises no error.
 BATCHES = [([1, 2], 2, 2), ([3, 1, 2], 3, 4), ([2, 5], 7, 10), ([4], 4, 6), ([2, 2, 1, 3], 4, 4), ([1], 3, 2)]
+BATCHES += [([1, 1], 1, 3), ([2, 1], 2, 1)]  # a bare squeeze() fails on an axis of size 1
 
 
 def pick(options: Any, count: int) -> list[Any]:
@@ -65,7 +66,7 @@ def step_cases() -> list[Case]:
 def _vectors(all_sizes: Sizes, masked: bool = False) -> list[Case]:
     cases: list[Case] = []
     for sizes in all_sizes:
-        for lengths in ([2], [3, 1], [2, 4, 3]):
+        for lengths in ([2], [3, 1], [2, 4, 3], [1]):
             time = max(lengths) + masked
             x = torch.randn(len(lengths), time, sizes[0])
             allowed = make_mask(torch.tensor(lengths if masked else [time] * len(lengths)), time)[:, None]
@@ -82,5 +83,5 @@ def attention_stages(sizes: Sizes) -> dict[str, Stage]:
         "shapes": Stage(partial(_vectors, sizes), outputs),
         "values": Stage(partial(_vectors, sizes), outputs),
         "mask": Stage(partial(_vectors, sizes, True), outputs),
-        "gradients": Stage(lambda: _vectors(sizes)[1::3], model_gradients),
+        "gradients": Stage(lambda: _vectors(sizes, True)[2::8], model_gradients),
     }

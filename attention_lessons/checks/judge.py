@@ -3,17 +3,21 @@
 import inspect
 import re
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
+from weakref import WeakSet
 
 from helpers.messages import say
-from helpers.views import View, note
+from helpers.views import note
 
 from .compare import TOLERANCE, Difference, difference, size
-from .exercise import EXERCISES, Exercise, Function, mistakes
-from .explain import explain
-from .trial import Trial, trials
+from .exercise import EXERCISES, Exercise, Function, Unmet, mistakes
+from .explain import explain, own_line, printed, symptom
+from .slips import named_slip
+from .trial import Trial, known_trials, trials
 
-_COLOURS = {"passed": "#009E73", "failed": "#D55E00", "not attempted": "#888888", "not checked": "#888888"}
+COLOURS = {"passed": "#009E73", "failed": "#D55E00", "not attempted": "#888888", "not checked": "#888888"}
+PASSED: WeakSet[Function] = WeakSet()
+ON_TRIAL: list[str] = []  # the exercises that are being checked just now
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,7 +30,7 @@ class Verdict:
         return self.message
 
     def _repr_html_(self) -> str:
-        return note(self.message, _COLOURS[self.status]).html
+        return note(self.message, COLOURS[self.status]).html
 
 
 def check(function: Function) -> Verdict:
@@ -34,29 +38,50 @@ def check(function: Function) -> Verdict:
     name = getattr(function, "__name__", repr(function))
     if name not in EXERCISES:
         return Verdict("not checked", say("check.unknown", name=name))
-    task = EXERCISES[name]
-    runs = [trials(function, stage, watched=True) for stage in task.stages.values()]
-    every = [trial for run in runs for trial in run]
-    if all(isinstance(trial.outcome, NotImplementedError) for trial in runs[-1]):
-        return Verdict("not attempted", say("check.not_attempted", name=name))
-    if task.avoid and any(re.match(task.avoid, call) for trial in every for call in trial.called):
-        return Verdict("failed", say("check.failed", why=say(f"{name}.shortcut")), "shortcut")
+    ON_TRIAL.append(name)
+    try:
+        verdict = _judge(function, name, EXERCISES[name])
+    finally:
+        ON_TRIAL.pop()
+    (PASSED.add if verdict.status == "passed" else PASSED.discard)(function)
+    return verdict
 
-    stages = [say(f"stage.{stage}") for stage in task.stages]
-    for index, (stage, run) in enumerate(zip(task.stages, runs, strict=True)):
-        if failure := _smallest_failure(stage, run, trials(task.answer, task.stages[stage])):
-            mistake, lines = _diagnosis(function, runs, stage, *failure)
+
+def _judge(function: Function, name: str, task: Exercise) -> Verdict:
+    stages, runs = [say(f"stage.{stage}") for stage in task.stages], []
+    ours = re.escape(f"{task.answer.__module__}.{name}") + r"\b"
+    for index, (key, stage) in enumerate(task.stages.items()):
+        runs.append(run := trials(function, stage, watched=True))
+        if not index and all(isinstance(t.outcome, NotImplementedError) and t.is_blank for t in run):
+            return Verdict("not attempted", say("check.not_attempted", name=name))
+        for pattern, words in [(task.avoid, f"{name}.shortcut"), (ours, "check.shortcut")]:
+            called = (call for trial in run for call in trial.called)
+            if pattern and not _is_ours(function, task) and any(re.match(pattern, call) for call in called):
+                return Verdict("failed", say("check.failed", why=say(words, name=name)), "shortcut")
+        if failure := _smallest_failure(key, run, known_trials(task.answer, stage)):
+            mistake, lines = _diagnosis(function, runs, key, *failure)
+            lines += printed(failure[1])
             if len(stages) > 1:
                 marks = [*(f"✓ {done}" for done in stages[:index]), f"✗ {stages[index]}"]
                 lines.insert(0, " · ".join([*marks, *stages[index + 1 :]]))
             return Verdict("failed", say("check.failed", why="\n".join(lines)), mistake)
-    marks = [" · ".join(f"✓ {done}" for done in stages)] if len(stages) > 1 else []
-    return Verdict("passed", "\n".join([say("check.passed", name=name, count=len(every)), *marks]))
+    every = [trial for run in runs for trial in run]
+    lines = [say("check.passed", name=name, count=len(every))]
+    lines += [" · ".join(f"✓ {done}" for done in stages)] * (len(stages) > 1)
+    if loud := next((trial for trial in every if trial.printed), None):
+        lines += [*printed(loud), say("check.prints")]
+    return Verdict("passed", "\n".join(lines))
+
+
+def _is_ours(function: Function, task: Exercise) -> bool:
+    """The course's answer, or one of the known mistakes, which stand in its module."""
+    return function.__module__ == task.answer.__module__
 
 
 def _smallest_failure(stage: str, run: list[Trial], right: list[Trial]) -> tuple[Difference, Trial] | None:
     failures = []
     for trial, expected in zip(run, right, strict=True):
+        trial.expected = expected.outcome
         # Wrong numbers in one result must not hide a wrong shape in the next.
         found = difference(trial.outcome, expected.outcome, 1e30 if stage == "shapes" else TOLERANCE)
         if found and trial.outcome is None:
@@ -71,25 +96,40 @@ def _smallest_failure(stage: str, run: list[Trial], right: list[Trial]) -> tuple
 
 
 def _behaves_like(wrong: Function, task: Exercise, runs: list[list[Trial]]) -> bool:
-    pairs = (
-        zip(run, trials(wrong, stage), strict=True)
-        for stage, run in zip(task.stages.values(), runs, strict=True)
-    )
-    return not any(difference(yours.outcome, its.outcome) for stage in pairs for yours, its in stage)
+    for stage, run in zip(task.stages.values(), runs, strict=False):
+        if any(
+            difference(a.outcome, b.outcome) for a, b in zip(run, known_trials(wrong, stage), strict=True)
+        ):
+            return False
+    return True
+
+
+def _known_mistake(function: Function, runs: list[list[Trial]], found: Difference) -> str | None:
+    """One that the answer is like in every stage. Or else the only one that it is like so far."""
+    task = EXERCISES[function.__name__]
+    wrongs = mistakes(function.__name__)
+    so_far = [mistake for mistake, wrong in wrongs.items() if _behaves_like(wrong, task, runs)]
+    if len(so_far) == 1 and found.kind == "value":  # a later stage may show a second mistake
+        return so_far[0]
+    every = runs + [trials(function, stage) for stage in list(task.stages.values())[len(runs) :] if so_far]
+    return next((mistake for mistake in so_far if _behaves_like(wrongs[mistake], task, every)), None)
 
 
 def _diagnosis(
     function: Function, runs: list[list[Trial]], stage: str, found: Difference, trial: Trial
 ) -> tuple[str, list[str]]:
     name, task = function.__name__, EXERCISES[function.__name__]
-    for mistake, wrong in mistakes(name).items():
-        if _behaves_like(wrong, task, runs):
-            return mistake, [say(f"{name}.{mistake}")]
+    if isinstance(trial.outcome, Unmet):
+        return str(trial.outcome).partition(".")[2], [say(str(trial.outcome))]
+    if mistake := _known_mistake(function, runs, found):
+        return mistake, [say(f"{name}.{mistake}")]
+    if slip := named_slip(function, stage, found, trial):
+        return slip[0], [slip[1], *[symptom(found)] * (found.kind != "value"), *own_line(trial)]
     names = list(inspect.signature(getattr(task.answer, "forward", task.answer)).parameters)
     # A class is tried on its sizes and then on its inputs. `train` is given a model by its stage.
     names = ["sizes", *names[1:]][: len(trial.case)] if names[0] == "self" else names[-len(trial.case) :]
     about = [say(f"about.{stage}")] if len(task.stages) > 1 else []
-    return found.kind, [*about, *explain(function, found, trial, names)]
+    return found.kind, [*about, *explain(found, trial, names)]
 
 
 def use(function: Function) -> Function:
@@ -104,15 +144,3 @@ def use(function: Function) -> Function:
     ending = say("use.yours" if passed else "use.courses", name=function.__name__)
     display(Verdict(verdict.status, f"{verdict.message}\n{ending}", verdict.mistake))
     return function if passed else EXERCISES[function.__name__].answer
-
-
-def whose(*pieces: Any) -> View:
-    """A line that says of each function, class or model whether it is the learner's or the course's."""
-    kinds = [piece if hasattr(piece, "__name__") else type(piece) for piece in pieces]
-    own = [not kind.__module__.startswith(("helpers.", "attention_lessons.")) for kind in kinds]
-    names = [
-        say("whose.yours" if mine else "whose.courses", name=kind.__name__)
-        for kind, mine in zip(kinds, own, strict=True)
-    ]
-    colour = _COLOURS["passed" if all(own) else "not attempted"]
-    return note(say("whose.running", names=" · ".join(names)), colour)

@@ -5,7 +5,7 @@ from collections import Counter
 from helpers.tokenization import normalize
 from helpers.vocab import Vocab
 
-from .exercise import Case, exercise
+from .exercise import Case, exercise, piece
 from .inputs import WORDS, pick, random_sentences
 
 
@@ -38,17 +38,6 @@ def unknown_rate(tokens: list[str], vocab: Vocab) -> float:
     return sum(token not in vocab for token in tokens) / len(tokens)
 
 
-def backward_match(text: str, words: set[str]) -> list[str]:
-    tokens = []
-    while text:
-        size = len(text)
-        while size > 1 and text[-size:] not in words:
-            size -= 1
-        tokens.append(text[-size:])
-        text = text[:-size]
-    return tokens[::-1]
-
-
 def _each(*arguments: object) -> list[Case]:
     return [(argument,) for argument in arguments]
 
@@ -68,19 +57,7 @@ def _with_vocabs() -> list[Case]:
     return [*fixed, *((tokens, Vocab(pick(WORDS, 3))) for tokens in random_sentences(6))]
 
 
-def _with_dictionaries() -> list[Case]:
-    return [
-        ("研究生命起源", {"研究", "研究生", "生命", "起源"}),
-        ("我不高兴", {"我", "高兴", "不高兴"}),
-        ("她爱猫", {"她", "爱"}),
-        ("", {"我"}),
-        ("猫", set()),
-        ("去中华人民共和国", {"中华人民共和国", "共和国", "人民"}),
-        *(("".join(pick("大小", 9)), {"".join(pick("大小", n)) for n in (2, 2, 3, 4)}) for _ in range(5)),
-    ]
-
-
-exercise(
+piece(
     tokenize_english,
     r"helpers\.tokenization\..*tokenize",
     words=lambda: _each("good luck", "Good LUCK", " so\tgood\n", "well-made $5 film"),
@@ -89,18 +66,17 @@ exercise(
     spelling=lambda: _each("isn’t", "ＧＯＯＤ！", "“so”", "a；b", "a<BR />b"),
     odd=_jumbled_texts,
 )
-exercise(
+piece(
     build_vocab,
     r"helpers\.vocab\..*build",
     special=lambda: _each([["bad"]], [], [[], ["!"]]),
     counts=lambda: _each([["a", "so", "so"]], [["so", "so", "so", "a"], ["a", "day"]]),
     ties=lambda: _each([["so", "bad"]], [["so", "sad", "sob", "s"]], *map(random_sentences, (2, 4, 9))),
 )
-exercise(
+piece(
     encode,
     known=lambda: _with_ids(WORDS[::-1], ["so"], *random_sentences(4)),
     unknown=lambda: _with_ids(WORDS[:3], ["hm"], ["hm", "er"], *random_sentences(4)),
     odd=lambda: [*_with_ids(["a"], []), (["a", "so"], {"so": 3, "<unk>": 0, "a": 2, "<pad>": 1})],
 )
 exercise(unknown_rate, values=_with_vocabs)
-exercise(backward_match, values=_with_dictionaries)

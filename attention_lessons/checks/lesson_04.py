@@ -10,18 +10,9 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from helpers.attention import attend
 from helpers.padding import make_mask, pad_batch
 
-from .exercise import Case, Function, Stage, exercise, gradients
-from .inputs import MODELS, READY_STEP, batches, padded_states, pick, step_cases
+from .exercise import Case, Function, Stage, piece
+from .inputs import MODELS, batches
 from .modules import built, layers, model_gradients, outputs
-
-
-def lstm_step(x: Tensor, state: Tensor, memory: Tensor, cell: nn.LSTMCell) -> tuple[Tensor, Tensor]:
-    from_token = cell.weight_ih @ x + cell.bias_ih  # [4 * hidden]
-    from_state = cell.weight_hh @ state + cell.bias_hh
-    i, f, g, o = (from_token + from_state).chunk(4)  # each [hidden]
-    new_memory = f.sigmoid() * memory + i.sigmoid() * g.tanh()
-    new_state = o.sigmoid() * new_memory.tanh()
-    return new_state, new_memory
 
 
 class BiLSTMAttention(nn.Module):
@@ -35,9 +26,9 @@ class BiLSTMAttention(nn.Module):
         time = ids.shape[1]
         vectors = self.embedding(ids)  # [batch, time, embedding]
         packed = pack_padded_sequence(vectors, lengths, batch_first=True, enforce_sorted=False)
-        packed_states, (final, _) = self.lstm(packed)  # final: [direction, batch, hidden]
+        packed_states, (h_n, _) = self.lstm(packed)  # h_n: [direction, batch, hidden]
         states, _ = pad_packed_sequence(packed_states, batch_first=True, total_length=time)
-        query = torch.cat([final[0], final[1]], dim=1)  # [batch, 2 * hidden]
+        query = torch.cat([h_n[0], h_n[1]], dim=1)  # [batch, 2 * hidden]
         context, weights = attend(query, states, make_mask(lengths, time))
         return self.output(context), weights
 
@@ -55,25 +46,6 @@ def train(
         optimizer.step()
         losses.append(loss.item())
     return losses
-
-
-def lstm_parameters(embedding_dim: int, hidden_dim: int) -> int:
-    block = hidden_dim * embedding_dim + hidden_dim * hidden_dim + 2 * hidden_dim
-    return 2 * 4 * block
-
-
-def query_from_states(states: Tensor, lengths: Tensor) -> Tensor:
-    hidden = states.shape[2] // 2
-    forward = states[torch.arange(len(states)), lengths - 1, :hidden]
-    backward = states[:, 0, hidden:]
-    return torch.cat([forward, backward], dim=1)
-
-
-def _step_gradients(
-    step: Function, x: Tensor, state: Tensor, memory: Tensor, cell: nn.LSTMCell
-) -> list[Tensor]:
-    inputs = [tensor.clone().requires_grad_() for tensor in (x, state, memory)]
-    return gradients(torch.cat(step(*inputs, cell)), [*inputs, *cell.parameters()])
 
 
 def _schedules() -> list[Case]:
@@ -96,32 +68,19 @@ def _learned(
     return model(ids, lengths)[0].detach()
 
 
-def _sizes() -> list[Case]:
-    return [(2, 5), (50, 128), (7, 1), (1, 1), *(tuple(pick(range(1, 300), 2)) for _ in range(3))]
-
-
-exercise(
-    lstm_step,
-    READY_STEP,
-    shapes=step_cases,
-    values=step_cases,
-    gradients=Stage(lambda: step_cases()[:4], _step_gradients),
-)
-exercise(
+piece(
     BiLSTMAttention,
     r"helpers\.models\.",
     layers=layers(MODELS),
-    shapes=Stage(lambda: batches([3], [2, 2, 2]), outputs),
+    shapes=Stage(lambda: batches([3], [2, 2, 2], [1, 1]), outputs),
     values=Stage(lambda: batches([1], [2], [7]), outputs),
     padding=Stage(lambda: batches([2], extra=1) + batches([3], extra=9), outputs),
     batch_mates=Stage(lambda: batches([2, 2], [1, 3]) + batches([3, 1, 5, 3], extra=2), outputs),
     gradients=Stage(lambda: batches([2, 4]), model_gradients),
 )
-exercise(
+piece(
     train,
     shapes=Stage(_schedules, _losses),
     values=Stage(_schedules, _losses),
     learning=Stage(_schedules, _learned),
 )
-exercise(lstm_parameters, r"torch\.nn\.modules\.rnn\.", values=_sizes)
-exercise(query_from_states, values=padded_states)

@@ -1,12 +1,9 @@
 """Lesson 05: the BiGRU with attention, one sentence at a time."""
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
 
-from .exercise import Case, Stage, exercise
+from .exercise import Case, Stage, differentiable, exercise, piece
 from .inputs import MODELS, READY_STEP, batches, step_cases
 from .modules import layers, model_gradients, outputs
 
@@ -27,25 +24,11 @@ class BiGRUAttention(nn.Module):
         self.output = nn.Linear(2 * hidden_dim, num_classes)
 
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
-        states, final = self.gru(self.embedding(ids))  # [time, 2 * hidden], [2, hidden]
-        query = torch.cat([final[0], final[1]])[None]  # [1, 2 * hidden]
+        states, h_n = self.gru(self.embedding(ids))  # [time, 2 * hidden], [2, hidden]
+        query = torch.cat([h_n[0], h_n[1]])[None]  # [1, 2 * hidden]
         weights = (query @ states.T).softmax(dim=1)  # [1, time]
         context = weights @ states  # [1, 2 * hidden]
         return self.output(context), weights
-
-
-def verdict(logits: Tensor, label_names: list[str]) -> tuple[str, float]:
-    probabilities = logits.softmax(dim=1)[0]
-    best = int(probabilities.argmax())
-    return label_names[best], float(probabilities[best])
-
-
-def mean_gradient(model: Any, examples: list[tuple[Tensor, Tensor]]) -> Tensor:
-    model.zero_grad()
-    for ids, label in examples:
-        loss = cross_entropy(model(ids)[0], label) / len(examples)
-        loss.backward()
-    return model.output.bias.grad
 
 
 def _steps() -> list[Case]:
@@ -56,33 +39,12 @@ def _sentences() -> list[Case]:
     return [(sizes, ids[0]) for sizes, ids, _ in batches([1], [2], [4], [11])]
 
 
-def _logits() -> list[Case]:
-    return [
-        (torch.tensor([[2.0, -1.0]]), ["good", "bad"]),
-        (torch.tensor([[0.5, 1.5]]), ["bad", "good"]),
-        (torch.tensor([[0.0, 1.0, 3.0]]), ["bad", "mixed", "good"]),
-        (torch.tensor([[-900.0, -3.0, -900.0]]), ["bad", "mixed", "good"]),
-        (torch.tensor([[1000.0, 999.0]]), ["bad", "good"]),
-        *((torch.randn(1, 5), list("abcde")) for _ in range(3)),
-    ]
-
-
-def _gradient_cases() -> list[Case]:
-    examples = [(torch.tensor(ids), torch.tensor([y])) for ids, y in [([2, 3], 0), ([4], 1), ([5, 2, 4], 1)]]
-    cases: list[Case] = [(BiGRUAttention(6, 3, 2, 2), examples[:count]) for count in (3, 2, 1, 2)]
-    for model, _ in cases[1:]:
-        cross_entropy(model(examples[0][0])[0], examples[1][1]).backward()  # old gradients lie there
-    return cases
-
-
-exercise(gru_step, READY_STEP, values=_steps)
-exercise(
+exercise(gru_step, READY_STEP, values=_steps, gradients=differentiable(lambda: _steps()[:4]))
+piece(
     BiGRUAttention,
-    r"helpers\.(models|attention)\.",
+    r"helpers\.(models|attention)\.|my_work\.attend\.",
     layers=layers(MODELS),
     shapes=Stage(_sentences, outputs),
     values=Stage(_sentences, outputs),
     gradients=Stage(lambda: _sentences()[2::4], model_gradients),
 )
-exercise(verdict, values=_logits)
-exercise(mean_gradient, values=_gradient_cases)

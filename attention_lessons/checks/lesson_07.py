@@ -6,9 +6,7 @@ import numpy as np
 import torch
 
 from .exercise import Case, exercise
-from .inputs import (
-    random_sentences,
-)
+from .inputs import random_sentences
 
 
 def without_leaks(train: list[str], test: list[str]) -> list[str]:

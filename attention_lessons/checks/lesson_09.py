@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from helpers.padding import make_mask
 from helpers.transformer import scaled_attention
 
-from .exercise import Case, exercise
+from .exercise import Case, differentiable, exercise, piece
 from .inputs import READY_ATTENTION, attention_stages, padded_states
 
 
@@ -33,7 +33,7 @@ def bilinear_scores(query: Tensor, matrix: Tensor, states: Tensor) -> Tensor:
 
 def _matrices(masked: bool) -> list[Case]:
     cases: list[Case] = []
-    sizes = [((), 2, 2, 1, 1), ((), 2, 3, 4, 2), ((3,), 3, 3, 3, 3), ((2, 3), 1, 4, 2, 5)]
+    sizes = [((), 2, 2, 1, 1), ((), 2, 3, 4, 2), ((3,), 3, 3, 3, 3), ((2, 3), 1, 4, 2, 5), ((1,), 2, 1, 2, 2)]
     for front, asking, time, width, value_width in sizes:
         shapes = [(asking, width), (time, width), (time, value_width)]
         tensors = [torch.randn(*front, *shape) for shape in shapes]
@@ -41,7 +41,7 @@ def _matrices(masked: bool) -> list[Case]:
             allowed = torch.rand(*front, rows, time) > (0.5 if masked else -1)
             allowed[..., -1] = True
             cases.append((*tensors, allowed))
-    far_below = torch.tensor([[-1e6]]), torch.tensor([[1e6], [1.0]]), torch.eye(2)
+    far_below = torch.tensor([[-3000.0]]), torch.tensor([[1.0], [-1.0]]), torch.eye(2)
     return [*cases, (*far_below, torch.tensor([[True, False]]))] if masked else cases
 
 
@@ -49,7 +49,7 @@ def _masked_states() -> list[Case]:
     usual = [(states - 1, make_mask(lengths, states.shape[1])) for states, lengths in padded_states()]
     return [
         *usual,
-        (torch.tensor([[[-3e6, 2.0], [-2e6, 2.0], [5.0, 9.0]]]), torch.tensor([[True, True, False]])),
+        (torch.tensor([[[-3000.0, 2.0], [-2000.0, 2.0], [5.0, 9.0]]]), torch.tensor([[True, True, False]])),
     ]
 
 
@@ -58,13 +58,14 @@ def _with_matrices() -> list[Case]:
     return [(torch.randn(b, d), torch.randn(d, d), torch.randn(b, t, d)) for b, t, d in sizes]
 
 
-exercise(
+piece(
     scaled_attention,
     READY_ATTENTION + r"|helpers\.transformer\.",
     shapes=partial(_matrices, False),
     values=partial(_matrices, False),
     mask=partial(_matrices, True),
+    gradients=differentiable(lambda: _matrices(True)[:-1]),
 )
-exercise(SelfAttention, READY_ATTENTION, **attention_stages([(2,), (3,), (6,)]))
-exercise(max_pool, values=_masked_states)
-exercise(bilinear_scores, values=_with_matrices)
+piece(SelfAttention, READY_ATTENTION, **attention_stages([(2,), (3,), (6,), (1,)]))
+exercise(max_pool, values=_masked_states, gradients=differentiable(lambda: _masked_states()[:4]))
+exercise(bilinear_scores, values=_with_matrices, gradients=differentiable(_with_matrices))

@@ -5,7 +5,7 @@ from torch import Tensor
 
 from helpers.transformer import MultiHeadAttention, TransformerBlock
 
-from .exercise import Case, exercise
+from .exercise import Case, differentiable, piece
 from .inputs import READY_ATTENTION, attention_stages, masks
 
 
@@ -22,19 +22,27 @@ def causal_mask(mask: Tensor) -> Tensor:
 
 
 def _vectors() -> list[Case]:
-    drawn = [(3 * torch.randn(*shape) + 2,) for shape in [(2, 2), (2, 3), (3, 3, 3), (2, 4, 6)]]
+    drawn = [
+        (3 * torch.randn(*shape) + 2,)
+        for shape in [(2, 2), (2, 3), (3, 3, 3), (2, 4, 6), (1, 1, 4), (2, 2, 1)]
+    ]
     return [*drawn, (torch.tensor([[2.0, 2.0, 2.0], [0.0, 0.002, 0.01]]),)]
 
 
-exercise(
+piece(
     MultiHeadAttention,
     READY_ATTENTION + r"|helpers\.transformer\.MultiHeadAttention\.",
-    **attention_stages([(4, 2), (6, 2), (6, 3), (8, 1)]),
+    **attention_stages([(4, 2), (6, 2), (6, 3), (8, 1), (2, 2), (1, 1)]),
 )
-exercise(layer_norm, r"built-in\.(native_)?layer_norm", values=_vectors)
-exercise(
+piece(
+    layer_norm,
+    r"built-in\.(native_)?layer_norm",
+    values=_vectors,
+    gradients=differentiable(lambda: _vectors()[:-2]),
+)
+piece(
     TransformerBlock,
     READY_ATTENTION + r"|helpers\.transformer\.TransformerBlock\.",
-    **attention_stages([(4, 2, 8), (6, 3, 5), (8, 1, 3)]),
+    **attention_stages([(4, 2, 8), (6, 3, 5), (8, 1, 3), (3, 3, 1), (1, 1, 1)]),
 )
-exercise(causal_mask, values=lambda: [(mask,) for mask in masks()])
+piece(causal_mask, values=lambda: [(mask,) for mask in masks()])

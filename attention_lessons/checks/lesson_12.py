@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from helpers.attention import attend
 from helpers.padding import make_mask
 
-from .exercise import Case, Function, Stage, exercise
+from .exercise import Case, Function, Stage, piece
 from .inputs import pick
 from .modules import layers, model_gradients, outputs
 
@@ -46,7 +46,7 @@ class QueryPooling(nn.Module):
         return self.output(context), weights
 
 
-_SIZES = [(2, 2), (3, 2), (5, 4)]  # features, classes
+_SIZES = [(2, 2), (3, 2), (5, 4), (1, 1)]  # features, classes
 
 
 def _counted_words() -> list[Case]:
@@ -83,9 +83,9 @@ def _at_the_start(kind: Function, sizes: tuple[int, ...], states: Tensor, mask: 
     return kind(*sizes)(states, mask)[1].detach()
 
 
-exercise(count_pairs, values=_counted_words)
-exercise(merge, values=_merges)
-exercise(
+piece(count_pairs, values=_counted_words)
+piece(merge, values=_merges)
+piece(
     QueryPooling,
     layers=layers(_SIZES),
     shapes=Stage(partial(_states, [1], [3, 3]), outputs),

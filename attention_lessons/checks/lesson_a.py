@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from .exercise import Case, exercise
+from .exercise import Case, exercise, piece
 from .inputs import pick
 
 
@@ -46,4 +46,4 @@ def _bags() -> list[Case]:
 
 exercise(row_shares, values=_counts)
 exercise(slopes, r"torch\.autograd\.(backward|grad)$", values=_lines)
-exercise(bag_of_words, shapes=lambda: _bags()[:2], values=_bags)
+piece(bag_of_words, shapes=lambda: _bags()[:2], values=_bags)

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .exercise import Function, Stage, gradients
+from .exercise import Function, Stage, Unmet, gradients, with_gradients
 
 Sizes = Sequence[tuple[int, ...]]  # the arguments of each model that is built
 
@@ -43,9 +43,15 @@ def built(kind: Function, sizes: tuple[int, ...]) -> nn.Module:
 
 
 def outputs(kind: Function, sizes: tuple[int, ...], *inputs: Tensor) -> Any:
-    return built(kind, sizes)(*inputs)
+    model = built(kind, sizes)
+    before = torch.get_rng_state()
+    result = model(*inputs)
+    if not torch.equal(before, torch.get_rng_state()):
+        raise Unmet("slip.random")
+    return result
 
 
 def model_gradients(kind: Function, sizes: tuple[int, ...], *inputs: Tensor) -> list[Tensor]:
     model = built(kind, sizes)
-    return gradients(model(*inputs)[0], _in_order(model))
+    copies, leaves = with_gradients(inputs)
+    return gradients(model(*copies)[0], _in_order(model) + leaves)

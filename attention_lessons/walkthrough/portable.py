@@ -19,7 +19,7 @@ def _packed(tensor: Tensor) -> str:
 
 
 @torch.no_grad()
-def _twin(model: nn.Module, vocab: Vocab) -> AttentionNetwork:
+def twin_of(model: nn.Module, vocab: Vocab) -> AttentionNetwork:
     """The course's network with the parameters of `model`, whatever that calls its layers."""
     parts: list[Any] = list(model.modules())
     try:
@@ -45,7 +45,7 @@ def portable(model: nn.Module, vocab: Vocab, label_names: Sequence[str], languag
     """Chinese is cut by longest match against `vocab`, and English by `tokenize`."""
     if language not in ("en", "zh"):
         raise ValueError(say("text.language", language=language))
-    twin = _twin(model, vocab)
+    twin = twin_of(model, vocab)
     readers = twin.encoder.forward_rnn, twin.encoder.backward_rnn
     return {
         "language": language,

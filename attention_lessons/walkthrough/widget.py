@@ -4,51 +4,55 @@ from collections.abc import Sequence
 from typing import Any
 
 import anywidget
+import torch
 import traitlets
 from torch import nn
 
 from helpers.messages import say, section
-from helpers.views import chips, note
+from helpers.padding import pad_batch
+from helpers.prediction import Prediction
+from helpers.tokenization import longest_match, tokenize
+from helpers.views import View, note, show_prediction
 from helpers.vocab import Vocab
 from helpers.widgets import MAX_CHARACTERS
 
-from .portable import portable
+from .portable import portable, twin_of
 from .scripts import FOLDER, joined
 
 _MASK = "scores = scores.masked_fill(~mask, -torch.inf)"
-# The lines of lessons 03 to 05 that make each stage.
+# The lines of Primer B and lessons 03 to 05 that make each stage.
 _LSTM_STEP = (
     "new_memory = f.sigmoid() * memory + i.sigmoid() * g.tanh()\nnew_state = o.sigmoid() * new_memory.tanh()"
 )
 _GRU_STEP = "g = (x_g + r * h_g).tanh()\nreturn z * h + (1 - z) * g"
 CODE = {
     "lstm": {
-        "tokens": "tokens = helpers.longest_match(text, vocab)",
-        "ids": "pad_batch([vocab.encode(tokens)])",
+        "tokens": "tokens = helpers.longest_match(text, token_ids)",
+        "ids": "text_ids = mine.encode(tokens, token_ids)",
         "vectors": "vectors = self.embedding(ids)",
         "forward": _LSTM_STEP,
         "backward": _LSTM_STEP,
-        "query": "query = torch.cat([final[0], final[1]], dim=1)",
+        "query": "query = torch.cat([h_n[0], h_n[1]], dim=1)",
         "scores": 'scores = torch.einsum("bd,btd->bt", query, states)',
         "masked scores": _MASK,
         "weights": "weights = scores.softmax(dim=1)",
         "context": 'context = torch.einsum("bt,btd->bd", weights, states)',
         "logits": "return self.output(context), weights",
-        "probabilities": "chances = first_logits.softmax(dim=1)",
+        "probabilities": "logits.softmax(dim=1)",
     },
     "gru": {
-        "tokens": 'tokens = tokenize(text, "en")',
-        "ids": "torch.tensor(vocab.encode(tokens))",
+        "tokens": "tokens = mine.tokenize_english(text)",
+        "ids": "torch.tensor(mine.encode(tokens, token_ids))",
         "vectors": "self.embedding(ids)",
         "forward": _GRU_STEP,
         "backward": _GRU_STEP,
-        "query": "query = torch.cat([final[0], final[1]])[None]",
+        "query": "query = torch.cat([h_n[0], h_n[1]])[None]",
         "scores": "query @ states.T",
         "masked scores": _MASK,
         "weights": "weights = (query @ states.T).softmax(dim=1)",
         "context": "context = weights @ states",
         "logits": "return self.output(context), weights",
-        "probabilities": "probabilities = logits.softmax(dim=1)[0]",
+        "probabilities": "logits.softmax(dim=1)",
     },
 }
 
@@ -75,9 +79,20 @@ class Walkthrough(anywidget.AnyWidget):
         presets: Sequence[str],
     ) -> None:
         super().__init__(settings=browser_settings(portable(model, vocab, label_names, language), presets))
+        self._snapshot = _first_answer(twin_of(model, vocab), vocab, label_names, language, presets)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        stages = [say(f"walk.{stage}") for stage in CODE["lstm"] if " " not in stage]
-        snapshot = chips(stages) + note(say("widgets.snapshot"))
+        snapshot = self._snapshot + note(say("widgets.snapshot"))
         return data | {"text/plain": "<Live>", "text/html": snapshot.html}, metadata
+
+
+@torch.no_grad()
+def _first_answer(
+    network: nn.Module, vocab: Vocab, label_names: Sequence[str], language: str, presets: Sequence[str]
+) -> View:
+    """What a saved notebook shows: the first sentence's answer and weights."""
+    text = presets[0] if presets else ""
+    tokens = longest_match(text, vocab) if language == "zh" else tokenize(text, language)
+    logits, weights = network(*pad_batch([vocab.encode(tokens)]))
+    return show_prediction(Prediction.of(tokens, vocab, logits, weights, label_names))

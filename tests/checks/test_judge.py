@@ -91,39 +91,46 @@ def test_an_error_is_shown_at_the_learners_own_line():
 
 
 @pytest.mark.parametrize(
-    ("name", "body", "symptom", "advice"),
+    ("name", "body", "slip"),
     [
-        ("row_shares", "print(_[0])", "no_return", "return hands it back"),
-        ("row_shares", "return _[0].sum", "type", "builtin_function_or_method, where Tensor was"),
-        ("row_shares", "return _[0].sum", "type", "brackets"),
-        ("row_shares", "return _[0].max(dim=1)", "type", ".values"),
-        ("row_shares", "return _[0] - _[0].max(dim=1)", "raised", ".values"),
-        ("row_shares", "return _[0][None]", "shape", "keepdim"),
-        ("row_shares", "return _[0] / torch.ones(7, 7)", "raised", "keepdim=True on a sum"),
-        ("row_shares", "return _[0].double()", "dtype", "holds torch.float64, and should hold torch.float32"),
-        (
-            "row_shares",
-            "return _[0].div_(_[0].sum(1, True))",
-            "changed_input",
-            "changed one of its arguments",
-        ),
-        ("unknown_rate", "return torch.zeros(1)", "type", ".item()"),
-        ("train", "return [torch.tensor(0.5)] * _[4]", "type", ".item()"),
-        ("precision_recall", "return _[0].sum(dim=0)", "raised", "axis where a tensor says dim"),
-        ("row_shares", "return torch.einsum('b->b', _[0])", "raised", "one letter for each axis"),
-        ("reverse_within", "return _[0][::-1]", "raised", "Use flip"),
-        ("last_real", "return torch.tensor([row[0] for row in _[0]])", "raised", "torch.stack"),
-        ("row_shares", "return counts * PAD_ID * LENGTH", "shape", "reads LENGTH, counts from the notebook"),
+        ("row_shares", "print(_[0])", "print"),
+        ("row_shares", "return None", "no_return"),
+        ("row_shares", "return _[0].sum", "brackets"),
+        ("row_shares", "return _[0].max(dim=1)", "pair"),
+        ("row_shares", "return _[0] - _[0].max(dim=1)", "pair"),
+        ("row_shares", "return _[0][None]", "keepdim"),
+        ("row_shares", "return _[0] / torch.ones(7, 7)", "broadcast"),
+        ("row_shares", "return _[0].double()", "dtype"),
+        ("row_shares", "return _[0].div_(_[0].sum(1, True))", "changed_input"),
+        ("row_shares", "return torch.einsum('b->b', _[0])", "einsum"),
+        ("row_shares", "return _[0][::-1]", "flip"),
+        ("row_shares", "return torch.tensor([row.repeat(2) for row in _[0]])", "stack"),
+        ("row_shares", "return counts * PAD_ID * LENGTH", "borrowed"),
+        ("row_shares", "return _[0][:, :LENGTH][None]", "keepdim"),
+        ("row_shares", "return _[0] * LENGTH", "borrowed"),
+        ("row_shares", "return attend(*_)", "mine"),
+        ("row_shares", "shares = _[0] / _[0].sum(1, True); raise NotImplementedError", "leftover"),
+        ("tempered", "p = (_[0] / _[1]).exp(); return p / p.sum(1, True)", "nan"),
+        ("unknown_rate", "return torch.zeros(1)", "item"),
+        ("train", "return [torch.tensor(0.5)] * _[4]", "item"),
+        ("train", "torch.nn.functional.cross_entropy(_[3], _[0](*_[1:3])[0])", "loss_order"),
+        ("precision_recall", "return _[0].sum(dim=0)", "axis"),
     ],
 )
-def test_a_beginners_slip_is_named(name, body, symptom, advice):
+def test_a_beginners_slip_is_named_with_its_line(name, body, slip):
     verdict = judged(name, body)
-    assert verdict.mistake == symptom and advice in verdict.message
+    assert verdict.mistake == slip and ("At your line" in verdict.message or slip == "changed_input")
 
 
-@pytest.mark.parametrize(
-    "body", ["return None", "return _[0].T.repeat(2, 2)", "return _[0] * 7", "return 1 / 0"]
-)
+def test_what_an_answer_prints_is_shown_whatever_the_verdict():
+    for result in ["_[0] / _[0].sum(1, True)", "_[0] / _[0].sum()", "_[0][None]", "_[0] * 7"]:
+        assert (
+            say("check.printed", text="seen")
+            in judged("row_shares", f"print('seen'); return {result}").message
+        )
+
+
+@pytest.mark.parametrize("body", ["return _[0].T.repeat(2, 2)", "return _[0] * 7", "return 1 / 0"])
 def test_no_slip_is_named_where_there_is_none(body):
     assert judged("row_shares", body).message.split("\n")[-1].startswith("At your line 2")
 
@@ -131,8 +138,7 @@ def test_no_slip_is_named_where_there_is_none(body):
 @pytest.mark.parametrize(
     ("name", "body"),
     [
-        ("last_real", "return _[0][99]"),
-        ("query_from_states", "return torch.cat([_[0][range(len(_[0])), _[1] - 1, :5], _[0][:, 0, 5:]], 1)"),
+        ("masked_mean", "return _[0][99]"),
         ("top_overlap", "return float(_[0].argmax() == _[1].argmax())"),
     ],
 )
@@ -144,7 +150,7 @@ def test_stages_are_passed_in_order_and_the_first_ignores_the_numbers():
     verdict = judged("make_mask", "return torch.ones(len(_[0]), _[1], dtype=bool)")
     assert f"✓ shapes · ✗ values · padding\n{say('about.values')}" in verdict.message
     passed = judged("make_mask", "return torch.arange(_[1]) < _[0][:, None]")
-    assert repr(passed) == "make_mask: correct on all 14 inputs.\n✓ shapes · ✓ values · ✓ padding"
+    assert repr(passed) == "make_mask: correct on all 18 inputs.\n✓ shapes · ✓ values · ✓ padding"
     assert passed.status == "passed" and "#009E73" in passed._repr_html_()
     assert judged("row_shares", "return _[0] / _[0].sum(1, True)").message.endswith("6 inputs.")
 
@@ -191,7 +197,6 @@ def test_use_goes_on_with_the_learners_version_only_once_it_passes(capsys):
     ("name", "body", "status", "mistake", "key"),
     [
         ("make_mask", "raise NotImplementedError", "not attempted", None, "check.not_attempted"),
-        ("safe_softmax", "return _[0].softmax(1)", "failed", "shortcut", "safe_softmax.shortcut"),
         ("make_mask", "return helpers.make_mask(*_)", "failed", "shortcut", "make_mask.shortcut"),
         ("row_shares", "return _[0] / _[0].sum()", "failed", "whole", "row_shares.whole"),
         ("row_shares", "return _[0] / _[0].sum(1)", "failed", "keepdim", "row_shares.keepdim"),
@@ -216,12 +221,10 @@ def test_a_class_is_judged_on_its_layers_and_at_its_own_lines():
             return self.output(ids * STRAY)
 
     directions = 1
-    assert "Yours: ['self.output', '[2, 3]', '[2]']\nYour code" in helpers.check(BiGRUAttention).message
+    assert "self.output is [2, 3], and should be [2, 6]" in helpers.check(BiGRUAttention).message
     directions = 2
-    assert (
-        ": return self.output(ids * STRAY)\nYour code reads STRAY from"
-        in helpers.check(BiGRUAttention).message
-    )
+    message = helpers.check(BiGRUAttention).message
+    assert "reads STRAY from" in message and message.endswith(": return self.output(ids * STRAY)")
 
 
 def test_a_change_to_an_argument_is_found_whatever_its_kind_and_size():

@@ -26,31 +26,20 @@ def test_the_font_is_served_without_replacing_the_users_settings(lab, tmp_path, 
 
 
 @pytest.mark.slow
-def test_typing_changes_the_explorer_of_lesson_04(browser, lab, tmp_path):
+def test_lesson_04_runs_and_its_walkthrough_works(browser, lab, tmp_path):
     from playwright.sync_api import expect
 
     page = open_lesson(browser, lab("04"))
     run_all(page)
-    go_to(page, "Your own sentences")
-    box, view = (
-        page.locator(".widget-text input"),
-        page.locator(".widget-vbox:has(.widget-text) .widget-html-content"),
-    )
-    expect(view).to_contain_text(re.compile("bad, with probability.*不高兴"), timeout=60_000)
-    box.clear()
-    expect(view).to_contain_text("Type a sentence", timeout=60_000)
-    box.press_sequentially("她很高兴")
-    expect(view).to_contain_text(re.compile(r"with probability.*她\d\.\d\d很高兴\d\.\d\d$"), timeout=60_000)
+    go_to(page, "Step through your model")
+    expect(page.locator(".walk")).to_be_visible(timeout=60_000)
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
     if sys.platform == "linux":
         # The browser may have no Chinese font of its own.
         assert page.evaluate(
             "[...document.fonts].some(f => /Bundled/.test(f.family) && f.status == 'loaded')"
         )
-        for element in (box, view.get_by_text("很高兴")):
-            expect(element).to_have_css("font-family", re.compile('^"Bundled Chinese"'))
 
-    go_to(page, "Step through your model")
     drive_walkthrough(page, page.locator(".walk"))
     if sys.platform == "linux":
         for element in page.locator(".walk").locator("input[type=text], button, code, pre").all():

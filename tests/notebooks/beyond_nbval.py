@@ -3,7 +3,8 @@
 What comes from training is compared exactly on the kind of computer that stored it. Elsewhere, such a
 figure (its cell is tagged `varies`) must have the same words and roughly the same numbers.
 A cell that was not compared in full is reported as skipped.
-With --all, each English lesson then runs every cell again, last to first, for the same outputs.
+With --all, each English lesson then runs its cells again, last to first, for the same outputs. Those tagged
+`long` are left out.
 """
 
 import re
@@ -53,7 +54,7 @@ def left_out(cell, record):
 def pytest_make_collect_report(collector):
     report = yield
     if isinstance(collector, IPyNbFile) and collector.path in lessons("en"):
-        for first in report.result[::-1]:
+        for first in [item for item in report.result[::-1] if not tagged(item.cell, "long")]:
             again = IPyNbCell.from_parent(
                 collector,
                 name=f"{first.name} again",

@@ -71,7 +71,7 @@ def test_the_comparison_allows_translation_and_nothing_else(chinese, same):
 
 
 def test_both_editions_have_the_same_files():
-    for pattern in ("[0-9A]*_*.ipynb", "images/*.png", "data/*.csv"):
+    for pattern in ("[0-9A-Z]*_*.ipynb", "images/*.png", "data/*.csv"):
         english, chinese = ({path.name for path in folder.glob(pattern)} for folder in FOLDERS.values())
         assert english and english == chinese
 
@@ -114,7 +114,7 @@ def test_prose_comments_and_links_are_all_carried_over(lesson):
                 )
         for comment in re.findall(r"  # (.*)", chinese.source):
             words = re.findall(r"\b[a-z]{2,}\b", re.sub(r"\[.*?\]", "", comment))  # shapes stay as they are
-            assert CHINESE.search(comment) or len(words) < 2 or "noqa" in comment, (chinese.id, comment)
+            assert CHINESE.search(comment) or len(words) < 2, (chinese.id, comment)
 
 
 @pytest.mark.parametrize(("edition", "column", "comma"), [("en", 0, ", "), ("zh", 1, "、")])

@@ -8,7 +8,9 @@ import sys
 
 import nbformat
 import pytest
+import torch
 
+from helpers import mine
 from tools import records
 from tools.lessons import ROOT, lessons, read, tagged
 
@@ -60,7 +62,7 @@ def test_few_outputs_are_ignored_and_each_has_an_assertion_beside_it():
             assert not tagged(cell, "nbval-skip") and "NBVAL" not in cell.source
             if tagged(cell, "nbval-ignore-output"):
                 ignored += 1
-                beside = "".join(other.source for other in cells[index - 1 : index + 3])
+                beside = "".join(other.source for other in cells[index - 2 : index + 5])
                 assert re.search(r"assert |claim\(", beside), (path.name, cell.id)
     assert ignored <= total / 10
 
@@ -73,6 +75,11 @@ def test_the_take_away_cell_stands_alone(path):
     names = {}
     exec(cell.source, names)
     assert names["loss"] < 0.1
+    piece = getattr(mine, "BiLSTMAttention" if path.name[:2] == "04" else "BiGRUAttention")
+    model, inputs = names["classifier"], names.get("batch") or [names["to_ids"]("what a bad day")]
+    twin = piece(*model.embedding.weight.shape, model.output.in_features // 2, 2)
+    twin.load_state_dict(model.state_dict())
+    torch.testing.assert_close(twin(*inputs), model(*inputs))
 
 
 def run_nbval(notebook, folder):

@@ -13,10 +13,12 @@ LESSONS = [number(path) for path in lessons("en")]
 each_lesson = pytest.mark.parametrize("lesson", [lesson for lesson in LESSONS if lesson != "00"])
 BUILT = {
     "01": ["tokenize_english", "build_vocab", "encode"],
+    "B": ["rnn_step", "lstm_step"],
     "02": ["pad", "make_mask"],
     "03": ["attend"],
-    "04": ["lstm_step", "BiLSTMAttention", "train"],
+    "04": ["BiLSTMAttention", "train"],
     "05": ["BiGRUAttention"],
+    "P": ["train_classifier"],
     "09": ["scaled_attention", "SelfAttention"],
     "11": ["MultiHeadAttention", "layer_norm", "TransformerBlock", "causal_mask"],
     "12": ["count_pairs", "merge", "QueryPooling"],
@@ -40,9 +42,9 @@ def test_the_learner_writes_the_central_pieces_before_any_cell_shows_them(lesson
         (place,) = [
             i
             for i, cell in enumerate(cells)
-            if cell.cell_type == "code" and re.search(rf"(def|class) {name}\b", cell.source)
+            if cell.cell_type == "code" and re.search(rf"(def |class |keep\W+){name}\b", cell.source)
         ]
-        assert f"\n{name} = use({name})" in cells[place].source
+        assert re.search(rf'\nkeep\("?{name}"?\)$', cells[place].source)
         assert cells[place + 1].source.count("<details>") >= 2, "hints come in steps"
 
 
@@ -94,3 +96,29 @@ def test_chinese_is_never_in_italics(lesson):
             assert not [words for words in re.findall(r"\*(.+?)\*", prose) if re.search("[一-鿿]", words)], (
                 cell.id
             )
+
+
+@pytest.mark.parametrize("edition", ["en", "zh"])
+@each_lesson
+def test_a_guess_has_its_answer_folded_and_the_tests_are_out_of_sight(lesson, edition):
+    for cell in cells_of(lesson, edition):
+        if tagged(cell, "guess-answer"):
+            assert cell.source.startswith("<details>") and cell.source.endswith("</details>"), cell.id
+        is_collapsed = tagged(cell, "checks") or tagged(cell, "collapsed")
+        assert cell.metadata.get("jupyter", {}).get("source_hidden", False) == is_collapsed, cell.id
+        if cell.cell_type == "code" and not is_collapsed:
+            assert not re.search(r"^(helpers\.)?claim\(|noqa", cell.source, re.M), cell.id
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_no_lesson_rebinds_a_name_that_the_learner_defines(lesson):
+    own = {name for name, found in exercises().items() if found.lesson == lesson}
+    for cell in (cell for cell in code_of(lesson) if not tagged(cell, "exercise")):
+        stored = {n.id for n in nodes(cell) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        named = {n.name for n in nodes(cell) if isinstance(n, ast.FunctionDef | ast.ClassDef | ast.alias)}
+        assert not own & (stored | named), cell.id
+
+
+def test_the_course_is_no_longer_than_it_promises():
+    minutes = [int(re.search(r"Allow (\d+)", cells_of(lesson)[0].source)[1]) for lesson in LESSONS[1:]]
+    assert sum(minutes) <= 1315

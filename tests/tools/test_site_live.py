@@ -26,7 +26,7 @@ def test_the_walkthrough(tab, built_site, kind):
     if kind:
         assert tab.slide() == "walkthrough"
         tab.page.keyboard.press("PageUp")
-        assert tab.slide() == "02ba8fa4"
+        assert tab.slide() == "df849941"
     assert tab.errors == []
 
 
@@ -41,7 +41,7 @@ def test_sliders_show_what_the_notebook_renders(tab, built_site, kind):
 
 
 def test_typed_text_gets_the_models_answer_and_stays_text(tab, built_site):
-    widget = show(tab, built_site[0], "05", "e68dff14", "")
+    widget = show(tab, built_site[0], "05", "walkthrough", "")
     widget.get_by_label("Your sentence").fill("<img/src=x> what a bad day")
     assert "<img/src=x>" in widget.inner_text() and not widget.locator("img").count()
     widget.get_by_label("Your sentence").fill("thank you")

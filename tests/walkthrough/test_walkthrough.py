@@ -62,7 +62,7 @@ each_model = pytest.mark.parametrize(("lesson", "language"), [("00", "zh"), ("04
 
 
 def model_of(lesson, language, **changes):
-    names, _ = run_lesson(lesson, until="explorer", SEEDS=1, **changes)
+    names, _ = run_lesson(lesson, until="explorer" if lesson == "00" else "walkthrough", SEEDS=1, **changes)
     return names, portable(names["model"], names["vocab"], names["label_names"], language)
 
 
@@ -94,7 +94,7 @@ def test_tokens_weights_and_probabilities_equal_pytorchs(browser, lesson, langua
 
 
 def test_every_line_that_it_shows_is_in_a_lesson():
-    source = "".join(cell.source for lesson in ("03", "04", "05") for cell in cells_of(lesson))
+    source = "".join(cell.source for lesson in ("B", "03", "04", "05") for cell in cells_of(lesson))
     assert [
         line
         for lines in CODE.values()

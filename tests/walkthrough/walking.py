@@ -36,3 +36,9 @@ def drive_walkthrough(page, walk):
     assert weights() == [*alone, 0, 0] and row("scores").last.inner_text() == "−∞"
     walk.get_by_label("mask").uncheck()
     assert row("scores").last.inner_text() == "0.00" and abs(sum(weights()) - 1) < 0.03
+    walk.get_by_role("button", name="weights", exact=True).click()
+    share = re.search(r"padding gets \D*([\d.]+)%", walk.locator(".walk-detail").inner_text())[1]
+    assert abs(float(share) / 100 - sum(weights()[-2:])) < 0.011
+    for stage in ["query", "scores", "context", "logits"]:
+        walk.get_by_role("button", name=stage, exact=True).click()
+        assert walk.locator(".walk-detail").evaluate("(box) => box.scrollWidth <= box.clientWidth"), stage

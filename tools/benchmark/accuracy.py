@@ -5,10 +5,13 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from torch import Tensor
 
 from attention_lessons.estimators.network import PieceNetwork
-from helpers import AttentionClassifier, load_reviews, make_baselines
+from helpers import AttentionClassifier, load_reviews
+
+from .rivals import counters
 
 Rows = Iterator[list[object]]
 SEEDS = range(5)
@@ -47,13 +50,11 @@ def network_answers(language: str, kind: type = PieceNetwork, **settings: Any) -
     return 100 * np.array(answers)
 
 
-@cache
-def baseline_answers(language: str) -> tuple[dict[str, np.ndarray], str]:
-    """Each baseline's answers on the test set, and the name of the best on the validation set."""
-    train, validation, test = reviews(language)
-    fitted = {name: model.fit(train.text, train.label) for name, model in make_baselines(language).items()}
-    answers = {name: 100 * np.array(m.predict(test.text) == test.label) for name, m in fitted.items()}
-    return answers, max(fitted, key=lambda name: fitted[name].score(validation.text, validation.label))
+def counter_answers(language: str, rows: pd.DataFrame) -> dict[str, np.ndarray]:
+    """[test texts] for each counter that is fitted on `rows`: 100 where it is right."""
+    test = reviews(language).test
+    fitted = {name: model.fit(rows.text, rows.label) for name, model in counters(language).items()}
+    return {name: 100 * np.array(model.predict(test.text) == test.label) for name, model in fitted.items()}
 
 
 def over_seeds(scores: np.ndarray) -> str:
@@ -66,24 +67,12 @@ def paired(gain: np.ndarray) -> str:
 
 
 def against_baselines(language: str, answers: np.ndarray) -> list[object]:
-    baselines, chosen = baseline_answers(language)
-    difference = f"{paired(answers.mean(axis=0) - baselines[chosen])} ({chosen})"
-    return [
-        language,
-        *(f"{b.mean():.1f}" for b in baselines.values()),
-        over_seeds(answers.mean(axis=1)),
-        difference,
-    ]
+    rivals = counter_answers(language, reviews(language).train).values()
+    gain = paired(answers.mean(axis=0) - max(rivals, key=np.mean))
+    return [language, *(f"{rival.mean():.1f}" for rival in rivals), over_seeds(answers.mean(axis=1)), gain]
 
 
-HEADER: list[object] = [
-    "corpus",
-    "majority",
-    "naive Bayes",
-    "TF-IDF",
-    "attention",
-    "minus the baseline chosen on validation data",
-]
+HEADER: list[object] = ["corpus", *counters("en"), "attention", "minus the strongest counter"]
 
 
 def from_scratch() -> Rows:
@@ -105,14 +94,14 @@ def pooling() -> Rows:
 
 
 def small_sets() -> Rows:
-    yield ["corpus", "rows", "naive Bayes", "TF-IDF", "attention"]
+    yield ["corpus", "rows", *counters("en"), "attention"]
     for language in LANGUAGES:
         train, _, test = reviews(language)
         for size in (500, 2000):
             scores = []
             for seed in SEEDS:
                 part = train.sample(size, random_state=seed)
-                _, *models = make_baselines(language).values()
+                models = list(counters(language).values())
                 models.append(AttentionClassifier(language, seed=seed, progress=False))
                 scores.append(
                     [100 * m.fit(part.text, part.label).score(test.text, test.label) for m in models]

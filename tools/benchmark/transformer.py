@@ -6,16 +6,18 @@ from importlib.util import find_spec
 from itertools import cycle, islice
 
 import numpy as np
+import pandas as pd
 import psutil
 import torch
 
 from attention_lessons.estimators.featurizer import in_chunks
 from attention_lessons.estimators.frozen_encoder import FrozenEncoder, encoding_once
 from attention_lessons.estimators.hub import DEFAULTS
-from helpers import TransformerClassifier, fetch_model, make_baselines
+from helpers import TransformerClassifier, fetch_model
 
-from .accuracy import LANGUAGES, SEEDS, Rows, over_seeds, paired, reviews
+from .accuracy import LANGUAGES, SEEDS, Rows, counter_answers, over_seeds, paired, reviews
 from .memory import megabytes
+from .rivals import mean_states, tuned_regression
 from .speed import in_fresh_process, seconds
 
 
@@ -25,22 +27,38 @@ def accuracy() -> Rows:
 
 
 def _accuracy() -> Rows:
-    yield ["corpus", "rows", "baseline chosen on validation data", "Transformer", "difference"]
+    yield [
+        "corpus",
+        "rows",
+        "strongest counter",
+        "regression",
+        "Transformer",
+        "minus counter",
+        "minus regression",
+    ]
     for language in LANGUAGES[::-1]:
         train, validation, test = reviews(language)
-        for size in (len(train), 500, 100):
-            ours, theirs = [], []
+        for size in (100, 500, len(train)):
+            whole, ours, regressions, counted = size == len(train), [], [], []
             for seed in SEEDS:
-                whole = size == len(train)
                 part = train if whole else train.sample(size, random_state=seed)
                 model = TransformerClassifier(language, seed=seed, progress=False)
                 model.fit(part.text, part.label, (validation.text, validation.label) if whole else None)
-                rivals = [rival.fit(part.text, part.label) for rival in make_baselines(language).values()]
-                best = max(rivals, key=lambda rival: rival.score(validation.text, validation.label))
                 ours.append(100 * (model.predict(test.text) == test.label))
-                theirs.append(100 * (best.predict(test.text) == test.label))
-            scores = [over_seeds(np.mean(answers, axis=1)) for answers in (theirs, ours)]
-            yield [language, size, *scores, paired(np.mean(ours, axis=0) - np.mean(theirs, axis=0))]
+                if not (whole and seed):  # the rivals have no seed
+                    known = pd.concat([part, validation]) if whole else part
+                    means = mean_states(model.featurizer_, known.text)
+                    rival = tuned_regression(means, known.label.to_numpy(), len(known) - len(part))
+                    regressions.append(
+                        100 * (rival.predict(mean_states(model.featurizer_, test.text)) == test.label)
+                    )
+                    counted.append(list(counter_answers(language, part).values()))
+            strongest = np.array(counted)[:, np.mean(counted, axis=(0, 2)).argmax()]
+            scores = [over_seeds(np.mean(answers, axis=1)) for answers in (strongest, regressions, ours)]
+            gains = [
+                paired(np.mean(ours, axis=0) - np.mean(theirs, axis=0)) for theirs in (strongest, regressions)
+            ]
+            yield [language, size, *scores, *gains]
 
 
 def fine_tuning() -> Rows:

@@ -1,16 +1,16 @@
 """One function for each diagram. Its name is the name of the image."""
 
 from .canvas import BLUE, GREEN, GREY, ORANGE, Canvas, t
-from .primer import backpropagation, broadcasting
+from .primer import backpropagation, broadcasting, two_directions, unrolled
 from .transformers import asking, heads, self_attention, transformer_block, translating
 
 
 def course_map() -> Canvas:
     c = Canvas(4.6)
     stages = [
-        (t("The parts"), "A, 01 – 03", t("tensors, tokens,\npadding, attention")),
-        (t("Two models"), "04 – 05", t("BiLSTM,\nBiGRU")),
-        (t("Is it right?"), "06 – 08", t("bugs, real reviews,\nexplanations")),
+        (t("The parts"), "01 – 03, A, B", t("tokens, RNNs,\npadding, attention")),
+        (t("Your model"), "04, 05, P", t("BiLSTM, BiGRU,\nreal reviews")),
+        (t("Is it right?"), "06 – 08", t("bugs, baselines,\nexplanations")),
         (t("A query wins"), "09", t("aspects,\nself-attention")),
     ]
     for index, (name, numbers, content) in enumerate(stages):
@@ -62,10 +62,10 @@ def attention_steps() -> Canvas:
     c.box(1.0, 1.8, t("query"), ORANGE)
     for token, y in [("a", 2.8), ("bad", 1.8), ("day", 0.8)]:
         c.arrow((1.8, 1.8), (2.7, y), colour=ORANGE)
-        c.box(3.8, y, t("key of {}").format(token), BLUE, 2.2)
+        c.box(3.8, y, t("key of {}").format(t(token)), BLUE, 2.2)
         c.arrow((4.9, y), (6.4, y))
         c.arrow((8.0, y), (9.6, y), width=4 if token == "bad" else 1.2)
-        c.box(10.8, y, t("value of {}").format(token), BLUE, 2.4)
+        c.box(10.8, y, t("value of {}").format(t(token)), BLUE, 2.4)
         c.arrow((12.0, y), (13.0, 1.8 + (y - 1.8) / 5), colour=GREEN, width=4 if token == "bad" else 1.2)
     c.box(7.2, 1.8, "softmax", GREY, 1.6, 2.7)
     c.box(13.9, 1.8, t("context"), GREEN, 1.8)
@@ -76,8 +76,8 @@ def attention_steps() -> Canvas:
 
 def lstm() -> Canvas:
     c = Canvas(4.9)
-    c.text(1.0, 4.0, t("old memory\n") + "$m_{t-1}$", GREEN)
-    c.text(14.0, 4.0, t("new memory\n") + "$m_t$", GREEN)
+    c.text(1.0, 4.0, t("old memory\n") + "$c_{t-1}$", GREEN)
+    c.text(14.0, 4.0, t("new memory\n") + "$c_t$", GREEN)
     c.text(14.1, 2.7, t("new state\n") + "$h_t$", BLUE)
     for start, end in [(2.1, 2.9), (3.5, 7.0), (7.6, 12.8)]:
         c.arrow((start, 4.0), (end, 4.0), colour=GREEN, width=3)
@@ -163,9 +163,9 @@ def reshape() -> Canvas:
     forward, backward = t("forward"), t("backward")
     stored = [(name, direction) for direction in (forward, backward) for name in "AB"]
     grids = [
-        (2.2, "final [2, batch, hidden]", stored),
+        (2.2, "h_n [2, batch, hidden]", stored),
         (7.5, "reshape(batch, -1)", stored),
-        (12.8, "cat([final[0], final[1]], 1)", [stored[i] for i in (0, 2, 1, 3)]),
+        (12.8, "cat([h_n[0], h_n[1]], 1)", [stored[i] for i in (0, 2, 1, 3)]),
     ]
     for x, title, cells in grids:
         c.text(x, 3.8, title)
@@ -189,6 +189,6 @@ def three_parts() -> Canvas:
     return c
 
 
-DIAGRAMS = [broadcasting, backpropagation]
+DIAGRAMS = [broadcasting, backpropagation, unrolled, two_directions]
 DIAGRAMS += [course_map, text_to_ids, padding_leak, attention_steps, lstm, gru, bilstm_flow, bigru_flow]
 DIAGRAMS += [reshape, three_parts, asking, translating, self_attention, transformer_block, heads]

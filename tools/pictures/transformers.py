@@ -43,7 +43,7 @@ def translating() -> Canvas:
 
 def self_attention() -> Canvas:
     c = Canvas(4.5)
-    tokens = ["not", "a", "bad", "day"]
+    tokens = [t(word) for word in ("not", "a", "bad", "day")]
     c.text(3.4, 4.15, t("one query for the sentence"), size=16)
     c.text(11.4, 4.15, t("a query for every token"), size=16)
     c.box(3.4, 3.1, t("context"), GREEN, 2)

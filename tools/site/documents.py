@@ -61,7 +61,12 @@ def read_lesson(path: Path, links: Links) -> Document:
         if cell.cell_type == "markdown":
             html = markup.markdown(cell.source, cell.get("attachments"))
             links.rewrite(html, path)
-        elif cell.cell_type == "code":
+            if (
+                tagged(cell, "guess-answer") and html.details and html.summary
+            ):  # the site has folds of its own
+                html.summary.decompose()
+                html.details.unwrap()
+        elif cell.cell_type == "code" and not tagged(cell, "checks"):
             html = markup.parse(markup.outputs(cell, cell.id in alive["widgets"]))
         else:
             continue

@@ -58,8 +58,6 @@ def slides_of(lesson: Document, advice: Advice | None, say: dict[str, str]) -> l
                     nearest = heading.extract().decode_contents()
                     section = section if "task" in cell.classes else nearest
                 titles.append(nearest)
-            if "guess-answer" in cell.classes:  # the next section may begin in the same cell
-                titles, parts = titles[:1], parts[:1]
             pieces = [
                 (title, html)
                 for title, part in zip(titles, parts, strict=True)

@@ -1,5 +1,5 @@
 // The walk-through's right side: one stage's shape, numbers and line of code.
-import { element, fill, tint, written } from "./elements.js";
+import { chance, element, fill, tint, written } from "./elements.js";
 import { bothHalves, FEATURES, firstFeatures, largest } from "./map.js";
 
 const GATES = ["forget", "input", "output", "reset", "update"];
@@ -120,6 +120,7 @@ export function detail(network, trace, place, { words, code }) {
   const isPadded = trace.length < trace.ids.length;
   const variant = !isPadded ? "" : trace.scores.includes(-Infinity) ? "masked " : "unmasked ";
   const about = words[`${variant}about ${stage}`] ?? words[`about ${stage}`];
+  const share = chance(trace.weights.slice(trace.length).reduce((sum, weight) => sum + weight, 0));
   const heading = head
     ? [element("tr", {}, element("td"), ...head.map((name) => element("th", { scope: "col" }, name)))]
     : [];
@@ -138,7 +139,7 @@ export function detail(network, trace, place, { words, code }) {
       element("b", {}, words[stage]),
       element("code", {}, `${words.shape} [${shape.join(", ")}]`),
     ),
-    element("p", {}, fill(about, { token: trace.tokens[Math.min(token, trace.length - 1)] })),
+    element("p", {}, fill(about, { token: trace.tokens[Math.min(token, trace.length - 1)], share })),
     element("table", { class: rows[0].cells.length > 6 ? "walk-long" : "" }, ...heading, ...rows.map(rowElement)),
     element("p", { class: "walk-aside" }, parts.join(" ")),
     element("pre", {}, code[variant + stage] ?? code[stage]),
