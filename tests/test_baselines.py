@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from helpers import make_baselines
+from helpers import make_baselines, pieces
 
 
 def features(name, language, text):
@@ -24,3 +24,10 @@ def test_naive_bayes_counts_each_token_and_each_pair_once():
 def test_tf_idf_lets_repeats_count_less_and_less():
     found = features("TF-IDF", "en", "so so so bad")
     assert found["so"] / found["bad"] == pytest.approx(1 + math.log(3))
+
+
+@pytest.mark.parametrize("name", ["naive Bayes", "TF-IDF"])
+def test_with_pieces_a_counter_reads_a_word_that_it_has_not_met(name):
+    texts, labels, new = ["charming film", "boring film"], ["good", "bad"], ["charmingly", "boringly"]
+    assert make_baselines("en", pieces)[name].fit(texts, labels).predict(new).tolist() == labels
+    assert len(set(make_baselines("en")[name].fit(texts, labels).predict(new))) == 1

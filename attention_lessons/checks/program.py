@@ -175,11 +175,11 @@ def passes_gradients(model: nn.Module, prepare: Function) -> None:
     ):
         nudge = 0.002 * torch.randn_like(parameter)
         with torch.no_grad():
-            parameter += nudge
+            parameter.add_(nudge)
             above = lead()
-            parameter -= 2 * nudge
+            parameter.sub_(2 * nudge)
             moved = (above - lead()) / 2
-            parameter += nudge
+            parameter.add_(nudge)
         _require((moved - (slope * nudge).sum()).abs() <= 0.1 * 0.002 * slope.norm() + 1e-5, "detached")
 
 
@@ -188,7 +188,9 @@ def trains_in_batches(
 ) -> Any:
     with register_optimizer_step_pre_hook(lambda *_: _require(False, "epochs")):
         untrained, prepare = _made(answer, texts, labels, tokenize, 0)
-    optimizers, batches, read = set(), [], []
+    optimizers = set()
+    batches: list[Any] = []  # the ids that each step learned from
+    read: list[Tensor] = []
 
     def before_step(optimizer: Any, *_: Any) -> None:
         slopes = [p.grad for group in optimizer.param_groups for p in group["params"] if p.grad is not None]

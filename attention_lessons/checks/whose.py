@@ -29,9 +29,10 @@ def _is_the_courses(kind: Any) -> bool:
 
 def _owner(kind: Any) -> str:
     if kind in LOADED:
-        if kind is not kept(kind.__name__):
+        name = kind.__name__
+        if kind is not kept(name):
             return "earlier"
-        return "last" if kind.__name__ in SUPERSEDED else "kept"
+        return "last" if name in SUPERSEDED else "kept"
     return "courses" if _is_the_courses(kind) else "yours" if kind in PASSED else "unchecked"
 
 

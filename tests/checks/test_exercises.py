@@ -68,7 +68,7 @@ def test_every_right_answer_passes_and_no_wrong_one(name, kind, status):
 
 
 def steps(source):
-    """The statements of a function or class, without types, docstrings and the prefixes `helpers.` and `mine.`."""
+    """The statements of a function or class, without types, docstrings, `helpers.` and `mine.`."""
     found = set()
     for node in ast.walk(
         ast.parse(re.sub(r"(helpers|mine)\.", "", source).replace(", device=lengths.device", ""))

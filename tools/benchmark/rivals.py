@@ -4,28 +4,20 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
-from sklearn.pipeline import Pipeline, make_pipeline, make_union
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from attention_lessons.estimators.featurizer import Featurizer, in_chunks
-from helpers import make_baselines, pieces, tokenize
+from helpers import make_baselines, pieces
 
 
 def counters(language: str) -> dict[str, Pipeline]:
     """The two word counters, as they are and with the BiLSTM's word pieces too, as in lesson 07."""
-
-    def in_pieces(text: str) -> list[str]:
-        return [piece for token in tokenize(text, language) for piece in pieces(token, language)]
-
-    _, *plain = make_baselines(language).items()
-    found = dict(plain)
-    for name, (counting, adding) in plain:
-        more = clone(counting).set_params(tokenizer=in_pieces, ngram_range=(1, 1))
-        found[f"{name} with pieces"] = make_pipeline(make_union(clone(counting), more), clone(adding))
-    return found
+    plain, more = make_baselines(language), make_baselines(language, pieces)
+    del plain["majority"]
+    return plain | {f"{name} with pieces": more[name] for name in plain}
 
 
 def mean_states(encoder: Featurizer, texts: Iterable[str]) -> np.ndarray:
@@ -36,7 +28,7 @@ def mean_states(encoder: Featurizer, texts: Iterable[str]) -> np.ndarray:
 
 
 def tuned_regression(features: np.ndarray, labels: Any, held: int = 0) -> Any:
-    """Its strength is chosen by cross-validation, or on the last `held` rows, which it then does not learn from."""
+    """Its strength is chosen by cross-validation, or on the last `held` rows, which it does not learn."""
     folds = PredefinedSplit([-1] * (len(labels) - held) + [0] * held) if held else 5
     model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=2000))
     grid = {"logisticregression__C": np.logspace(-4, 0, 9)}
