@@ -136,7 +136,7 @@ def curves(
 
 def spread(groups: Mapping[str, Any], **labels: Any) -> Figure:
     """A row for each group: one dot a value, and a bar at the median."""
-    figure, axes = _figure(8, 1.3 + 0.6 * len(groups))
+    figure, axes = _figure(8, min(1.3 + 0.6 * len(groups), 5.4))
     step = np.ptp(labels.get("xlim") or np.concatenate([_array(v) for v in groups.values()])) / 60 or 1
     for row, values in enumerate(groups.values()):
         dots = np.sort(_array(values))

@@ -72,7 +72,7 @@ def test_no_file_names_the_machine_it_was_built_on(built_site):
 def test_a_lesson_has_its_page_deck_and_entry(built_site, edition, path):
     folder, cells = built_site[0] / edition, read(path).cells
     page, deck = parse(folder / f"{path.stem}.html"), parse(folder / f"{path.stem}.slides.html")
-    ids = [f"cell-{cell.id}" for cell in cells]
+    ids = [f"cell-{cell.id}" for cell in cells if not tagged(cell, "checks")]
     assert [div["id"] for div in page.select(".cell") if div["id"] in ids] == ids
     assert len(page.select(".output")) == sum(len(cell.get("outputs", [])) for cell in cells)
     assert all(image.get("alt") for image in page.select("img"))
@@ -124,7 +124,7 @@ def test_a_zip_has_all_that_its_notebooks_link_to(built_site, tmp_path, name):
 
 def test_terms_lead_to_the_glossary_and_decks_to_the_next(built_site):
     for edition, word in [("en", "vanishing gradient"), ("zh", "梯度消失")]:
-        terms = parse(built_site[0] / edition / "04_bilstm_attention_chinese.html").select("a.term")
+        terms = parse(built_site[0] / edition / "B_recurrent_networks.html").select("a.term")
         assert [a["href"] for a in terms if a.text == word] == [
             "../docs/glossary.html#term-vanishing-gradient"
         ]

@@ -115,7 +115,7 @@ def test_a_deck_scales_to_the_window_and_prints_a_slide_a_page(tab, small):
 
 
 @pytest.mark.parametrize(
-    ("edition", "query", "found"), [("en", "vanishing grad", "04_"), ("zh", "梯度消失", "04_")]
+    ("edition", "query", "found"), [("en", "vanishing grad", "B_"), ("zh", "梯度消失", "B_")]
 )
 def test_search_by_keyboard(tab, built_site, edition, query, found):
     tab.open(built_site[0] / edition / "index.html")
@@ -128,10 +128,10 @@ def test_search_by_keyboard(tab, built_site, edition, query, found):
 
 
 def test_a_guess_a_figure_a_listing_and_the_readers_place(tab, built_site):
-    tab.open(built_site[0] / "en/04_bilstm_attention_chinese.html", width=390)
+    tab.open(built_site[0] / "en/B_recurrent_networks.html", width=390)
     page, figure = tab.page, tab.page.locator("#cell-reach-curves .enlarge")
     assert not figure.is_visible() and not page.is_visible("#cell-reach-why")
-    page.locator(".outcome summary").first.press("Enter")
+    page.locator(".outcome summary").last.press("Enter")
     figure.press("Enter")
     page.wait_for_function("document.querySelector('img.pswp__img')?.getBoundingClientRect().width > 700")
     page.wait_for_timeout(500)
@@ -141,11 +141,11 @@ def test_a_guess_a_figure_a_listing_and_the_readers_place(tab, built_site):
     page.locator("input[type=search]").press("ControlOrMeta+v")
     assert page.input_value("input[type=search]").startswith("for name, parameter in nn.LSTMCell(2, 5)")
     page.keyboard.press("Escape")
-    page.evaluate("document.getElementById('cell-train-task').scrollIntoView()")
+    page.evaluate("document.getElementById('cell-lstm_step-task').scrollIntoView()")
     page.locator(".switch").press("Enter")
-    page.wait_for_url("**/zh/*#cell-train-task")
+    page.wait_for_url("**/zh/*#cell-lstm_step-task")
     page.wait_for_selector("body[data-ready]", state="attached")
-    assert 0 < page.locator("#cell-train-task").bounding_box()["y"] < 150
+    assert 0 < page.locator("#cell-lstm_step-task").bounding_box()["y"] < 150
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
