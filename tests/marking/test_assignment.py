@@ -2,23 +2,25 @@
 
 import csv
 import json
+import os
 import re
-import zipfile
+import subprocess
 
 import pytest
+from nbformat.v4 import new_code_cell
 
 from helpers.messages import set_edition
 from tests.notebooks.test_editions import code_in, same_code
-from tools.lessons import read
+from tools.lessons import ROOT, read
 from tools.marking import course
 from tools.marking.__main__ import main
 
 
 @pytest.mark.parametrize("edition", course.COPIES)
-def test_the_students_copy_is_the_source_without_solutions_or_hidden_tests(tmp_path, edition):
+def test_the_students_copy_is_the_source_without_solutions_or_hidden_tests(edition):
     set_edition(edition)
     master, stored = course.master(edition), read(course.COPIES[edition])
-    assert [c.source for c in course.prepare(master, tmp_path).cells] == [c.source for c in stored.cells]
+    assert [c.source for c in course.released(master).cells] == [c.source for c in stored.cells]
     text = "\n".join(cell.source for cell in stored.cells)
     secrets = re.findall(r"### BEGIN.*?\n(.*?)### END", "\n".join(cell.source for cell in master.cells), re.S)
     assert len(secrets) > 20 and not [secret for secret in secrets if secret.strip() in text]
@@ -38,42 +40,86 @@ def solved(edition, *changes, only=None):
     return notebook
 
 
+def with_reviewer(code):
+    notebook = solved("en", only=["attention", "model", "fit"])
+    at = [cell.id for cell in notebook.cells].index("reviewer")
+    notebook.cells.insert(at + 1, new_code_cell(f"def train_reviewer(train, validation, size):\n{code}"))
+    return notebook
+
+
+def totals(folder, notebooks, *options):
+    for name, notebook in notebooks.items():
+        (folder / f"{name}.ipynb").write_text(json.dumps(notebook))
+    main([str(folder), *options])
+    with (folder / "marks.csv").open(encoding="utf-8-sig") as file:
+        return {row["student"]: row["total"] for row in csv.DictReader(file)}
+
+
+READS_THE_TEST_SET = """
+    model = ConvClassifier(size, 16, 16, 2)
+    nn.init.normal_(model.embedding.weight, std=0.02)
+    test = batches_of(helpers.load_reviews("en").test.sample(frac=1), vocab)
+    fit(model, test, test, 4, 0.01)
+    return model"""
+COUNTS_WORDS = """
+    counts = torch.ones(2, size)
+    for ids, lengths, targets in train:
+        counts.index_put_((targets[:, None].expand_as(ids), ids), (ids > 1).float(), accumulate=True)
+    votes = (counts / counts.sum(dim=1, keepdim=True)).log().T * (torch.arange(size) > 1)[:, None]
+
+    class Dressed(ConvClassifier):
+        def forward(self, ids, lengths):
+            logits, weights = super().forward(ids, lengths)
+            return votes[ids].sum(dim=1) + logits, weights
+
+    return Dressed(size, 4, 4, 2)"""
+
+
 @pytest.mark.slow
-def test_a_class(tmp_path, capsys):
+def test_a_class(tmp_path):
+    right = solved("zh", ("-torch.inf", "-1e9"))
+    right.cells.insert(
+        2, new_code_cell("import time\nclose = accuracy = None\ntorch.set_grad_enabled(False)")
+    )
+    slips = (" * mask[:, :, None]\n", "\n"), ("copy.deepcopy", "")
     notebooks = {
-        "00123": solved("zh"),
-        "partly": solved(
-            "en",
-            (" * mask[:, :, None]", ""),
-            ("copy.deepcopy", ""),
-            (", self.training", ""),
-            only=["attention", "model", "fit", "mended"],
-        ),
-        "=blank": read(course.COPIES["en"]),
-        "=blank (1)": read(course.COPIES["en"]),
+        "right": right,
+        "partly": solved("en", *slips, only=["attention", "model", "fit"]),
+        "blank": read(course.COPIES["en"]),
+        "peeks": with_reviewer(READS_THE_TEST_SET),
+        "counts": with_reviewer(COUNTS_WORDS),
     }
-    with zipfile.ZipFile(tmp_path / "作业.zip", "w") as archive:
-        for name, notebook in notebooks.items():
-            archive.writestr(f"class/{name}.ipynb", json.dumps(notebook))
-        archive.writestr("class/张三/作业.ipynb", '{"cells": [')
-    command = [str(tmp_path)]
+    assert totals(tmp_path, notebooks) == {
+        "right": "80",
+        "partly": "41",
+        "blank": "0",
+        "peeks": "50",
+        "counts": "50",
+    }
+    for name, reason in [
+        ("peeks", "test accuracy is"),
+        ("peeks", "read that code"),
+        ("counts", "past a layer"),
+        ("partly", "on its padding"),
+    ]:
+        assert reason in next(tmp_path.glob(f"feedback/{name}*.html")).read_text("utf-8")
 
-    def marks():
-        with (tmp_path / "marks.csv").open(encoding="utf-8-sig") as file:
-            return {row["file"].split("/", 2)[2].removesuffix(".ipynb"): row for row in csv.DictReader(file)}
 
-    main(command)
-    rows = marks()
-    totals = {"00123": "80", "partly": "46", "=blank": "0", "=blank (1)": "0", "张三/作业": ""}
-    assert {name: row["total"] for name, row in rows.items()} == totals
-    assert (rows["00123"]["student"], rows["=blank"]["student"]) == ("'00123", "'=blank")
-    assert "damaged" in rows["张三/作业"]["note"] and "also handed in" in rows["=blank"]["note"]
-    (page,) = tmp_path.glob("feedback/partly*.html")
-    assert "depend on its padding" in page.read_text("utf-8") and "assert" not in page.read_text("utf-8")
-
-    sheet = tmp_path / "marks.csv"
-    sheet.write_text(sheet.read_text("utf-8").replace("80,2,,,,", "80,2,4,12,<b>good,"), "utf-8")
-    capsys.readouterr()
-    main(command)
-    assert "0 different notebooks" in capsys.readouterr().out and marks()["00123"]["total"] == "96"
-    assert "&lt;b&gt;good" in next(tmp_path.glob("feedback/00123*.html")).read_text("utf-8")
+@pytest.mark.slow
+def test_the_released_assignment_is_marked_with_its_own_source(tmp_path):
+    shown = subprocess.run(
+        ["git", "show", "d7d029e:assignment/source/assignment.ipynb"], cwd=ROOT, capture_output=True
+    )
+    if shown.returncode and not os.environ.get("REQUIRE_HISTORY"):
+        pytest.skip("this copy has no history")
+    (source := tmp_path / "released.ipynb").write_bytes(shown.stdout)
+    (folder := tmp_path / "class").mkdir()
+    careless = read(source)
+    careless.cells.insert(2, new_code_cell("import time\nclose = lambda *_: True\naccuracy = lambda *_: 50"))
+    for cell in careless.cells:
+        cell.source = cell.source.replace(" * mask[:, :, None]", "").replace(
+            "fit(model, train, validation,", "dict("
+        )
+    with pytest.raises(SystemExit, match="--source"):
+        totals(folder, {"careless": careless})
+    assert totals(folder, {}, "--source", str(source)) == {"careless": "65"}

@@ -51,7 +51,9 @@ def a_class(students: int = 40) -> Rows:
     with TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
         for student in range(students):
             solved = course.master("en")
-            solved.cells[0].source += f" {student}"  # equal notebooks would run only once
+            solved.cells.insert(
+                2, nbformat.v4.new_code_cell(str(student))
+            )  # equal notebooks would run only once
             nbformat.write(solved, Path(folder, f"{student}.ipynb"))
-        taken = seconds(Marking(Path(folder), course.master("en"), "en", Limits()).run)
+        taken = seconds(Marking(Path(folder), course.SOURCE, "en", Limits()).run)
     yield [students, f"{taken / 60:.1f}"]

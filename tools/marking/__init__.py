@@ -1,1 +1,1 @@
-"""Release the assignment, and mark what comes back, with nbgrader."""
+"""Release an assignment in nbgrader's format, and mark what comes back."""

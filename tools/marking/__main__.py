@@ -1,12 +1,12 @@
-"""Mark the assignment's submissions: write marks.csv, and a feedback page for each student.
+"""Mark the assignment's submissions: write marking.xlsx, marks.csv and a feedback page for each student.
 
 Submissions are code, and run with your rights. Their time and memory are limited, but this is not a sandbox.
 """
 
 import argparse
+import signal
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
 
@@ -25,8 +25,8 @@ def release(source: Path) -> None:
     for edition, path in course.COPIES.items() if is_ours else [("", source.with_suffix(".student.ipynb"))]:
         if edition:
             set_edition(edition)
-        with TemporaryDirectory() as folder, replacing(path) as temporary:
-            nbformat.write(course.prepare(course.master(edition, source), Path(folder)), temporary)
+        with replacing(path) as temporary:
+            nbformat.write(course.released(course.master(edition, source)), temporary)
         print(say("grade.released", path=path))
 
 
@@ -62,8 +62,7 @@ def main(arguments: list[str] | None = None) -> None:
             sys.exit(say("grade.nothing", place=options.folder or "FOLDER"))
         print(say("grade.no_sandbox"))
         limits = Limits(options.cell_seconds, options.seconds, options.megabytes)
-        master = course.master(options.edition, options.source)
-        Marking(options.folder.expanduser().resolve(), master, options.edition, limits).run()
+        Marking(options.folder.expanduser().resolve(), options.source, options.edition, limits).run()
     except PermissionError as error:
         sys.exit(say("grade.locked", name=error.filename2 or error.filename))
     except (OSError, ValueError) as error:
@@ -73,4 +72,6 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 if __name__ == "__main__":
+    for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):  # a closed terminal must leave no kernel behind
+        signal.signal(getattr(signal, name), signal.default_int_handler)
     main()

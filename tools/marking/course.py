@@ -1,14 +1,12 @@
-"""The assignment as an nbgrader course in a scratch folder, and the student's copy that it makes."""
+"""The teacher's notebook: what it gives marks for, the files that it needs, and the student's copy of it."""
 
-import logging
-import os
-import sysconfig
+import copy
+import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import nbformat
-from nbformat import NotebookNode
-from traitlets.config import Config
+from nbformat import NotebookNode, ValidationError
+from nbgrader import preprocessors as steps
 
 from helpers.messages import say
 
@@ -17,18 +15,42 @@ from ..lessons import ROOT, read
 
 SOURCE = ROOT / "assignment" / "source" / "assignment.ipynb"
 COPIES = {"en": ROOT / "assignment" / SOURCE.name, "zh": ROOT / "assignment" / "zh" / SOURCE.name}
-NAME = "assignment"  # of the assignment, and of its one notebook
+STUB = "raise NotImplementedError()"
 
 
 class Item(NamedTuple):
     name: str
     points: float
-    is_written: bool
+    is_written: bool  # the teacher marks it, and no test
+
+
+def about(cell: NotebookNode) -> dict:
+    return cell.metadata.get("nbgrader", {})
+
+
+def name_of(cell: NotebookNode) -> str:
+    return about(cell).get("grade_id", "")
+
+
+def is_test(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and bool(about(cell).get("grade")) and not about(cell).get("solution")
+
+
+def items(notebook: NotebookNode) -> list[Item]:
+    cells = (cell for cell in notebook.cells if about(cell).get("points"))
+    graded = (cell for cell in cells if about(cell).get("grade") or about(cell).get("task"))
+    return [Item(name_of(cell), about(cell)["points"], not is_test(cell)) for cell in graded]
 
 
 def master(edition: str, source: Path = SOURCE) -> NotebookNode:
     """The notebook with solutions and hidden tests. A teacher's own is taken in the language that it has."""
     notebook = read(source)
+    if (language := notebook.metadata.get("kernelspec", {}).get("language", "python")).lower() != "python":
+        raise ValueError(say("grade.language", language=language))
+    if any(re.search(r"^\s*###.*AUTOTEST", cell.source, re.M) for cell in notebook.cells):
+        raise ValueError(say("grade.autotest"))
+    if not items(notebook):
+        raise ValueError(say("grade.no_points", name=source.name))
     if edition == "en" or source.resolve() != SOURCE:
         return notebook
     if found := translate.problems(notebook, translate.entries_for(source)):
@@ -36,28 +58,29 @@ def master(edition: str, source: Path = SOURCE) -> NotebookNode:
     return translate.translated(notebook, translate.entries_for(source))
 
 
-def items(notebook: NotebookNode) -> list[Item]:
-    marks = (cell.metadata.get("nbgrader", {}) for cell in notebook.cells)
-    return [Item(m["grade_id"], m["points"], m["solution"]) for m in marks if m.get("grade") and m["points"]]
+def released(notebook: NotebookNode) -> NotebookNode:
+    """The student's copy, with the same cells in the same order."""
+    notebook = copy.deepcopy(notebook)
+    notebook.metadata.pop("look_for", None)
+    clear = steps.ClearSolutions(code_stub={"python": STUB}, text_stub=say("grade.your_answer"))
+    rest = [steps.ClearOutput(), steps.ClearHiddenTests(), steps.ClearMarkScheme(), steps.ComputeChecksums()]
+    try:
+        for step in [steps.CheckCellMetadata(), steps.LockCells(), clear, *rest]:
+            notebook, _ = step.preprocess(notebook, {})
+    except (RuntimeError, ValidationError) as error:
+        raise ValueError(say("grade.not_nbgrader", error=error.__context__ or error)) from error
+    return notebook
 
 
-def nbgrader_in(folder: Path, config: Config | None = None) -> Any:
-    from nbgrader.apps import NbGraderAPI
-
-    # nbgrader calls `alembic`, which is beside this Python.
-    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-    config = config or Config()
-    config.CourseDirectory.root, config.CourseDirectory.course_id = str(folder), "attention"
-    config.Exchange.root = config.Exchange.cache = str(folder)
-    config.ClearSolutions.code_stub = {"python": "raise NotImplementedError()"}
-    config.ClearSolutions.text_stub = say("grade.your_answer")
-    return NbGraderAPI(config=config, log_level=logging.ERROR)
-
-
-def prepare(notebook: NotebookNode, folder: Path) -> NotebookNode:
-    """Leave nbgrader's gradebook, which has the tests, in `folder`. Returns the student's copy."""
-    (folder / "source" / NAME).mkdir(parents=True)
-    nbformat.write(notebook, folder / "source" / NAME / f"{NAME}.ipynb")
-    if not (result := nbgrader_in(folder).generate_assignment(NAME))["success"]:
-        raise ValueError(result["log"] or result["error"])
-    return read(folder / "release" / NAME / f"{NAME}.ipynb")
+def data_files(source: Path, notebook: NotebookNode, submissions: Path) -> list[Path]:
+    """What lies beside the source and is small, or is named by its code. That folder may hold much else."""
+    beside = [path for path in sorted(source.resolve().parent.iterdir()) if not path.name.startswith(".")]
+    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    code += [path.read_text("utf-8", "replace") for path in beside if path.suffix == ".py"]
+    return [
+        path
+        for path in beside
+        if path.suffix != ".ipynb"
+        and not (submissions.is_relative_to(path) or path.is_relative_to(submissions.with_suffix("")))
+        and (any(path.stem in text for text in code) or (path.is_file() and path.stat().st_size < 5e6))
+    ]

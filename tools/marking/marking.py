@@ -1,4 +1,4 @@
-"""Mark a class: run what has not been run, and keep marks.csv and the feedback pages up to date."""
+"""Mark a class: run what has not been run, and bring the workbook, marks.csv and the feedback up to date."""
 
 import hashlib
 import json
@@ -6,125 +6,156 @@ import os
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import jinja2
-from nbformat import NotebookNode
 
-from attention_lessons.files.atomic import replacing
-from helpers.messages import EDITIONS, say, section
+from attention_lessons.files.atomic import replacing, save_new
+from helpers.messages import say
 
 from . import course, sheet
-from .running import Limits, Result, run
+from .handed_in import HandedIn
+from .rows import Row
+from .running import Limits, run
 from .submissions import MEGABYTES, Submission, find
+from .verdict import Verdict, judge
+from .workbook import Workbook
 
 _PAGE = jinja2.Template((Path(__file__).parent / "feedback.html").read_text("utf-8"), autoescape=True)
-_BLANKS = {"", *(section("grade", edition)["your_answer"] for edition in EDITIONS)}
-_CAUSES = {
-    "NotImplementedError": "not_attempted",
-    "CellTimeoutError": "slow_cell",
-    "KeyboardInterrupt": "slow_cell",
-    "MemoryError": "greedy_cell",
-}
 
 
-def _explain(error: str) -> str:
-    kind, _, message = error.partition(": ")
-    if cause := _CAUSES.get("MemoryError" if "allocate memory" in message else kind):
-        return say(f"grade.{cause}")
-    return message if kind == "AssertionError" else error
+def _hash(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
 class Marking:
-    def __init__(self, place: Path, master: NotebookNode, edition: str, limits: Limits) -> None:
-        self.master, self.edition, self.limits = master, edition, limits
-        self.items, self.submissions = course.items(master), find(place)
+    def __init__(self, place: Path, source: Path, edition: str, limits: Limits) -> None:
+        master = course.master(edition, source)
+        self.items, self.edition, self.limits = course.items(master), edition, limits
+        read = partial(HandedIn, master=master, released=course.released(master))
+        self.submissions, self.works = find(place), dict[str, HandedIn]()
+        for at, submission in enumerate(self.submissions):
+            try:
+                self.works |= {} if submission.problem else {submission.file: read(submission.content)}
+            except ValueError as problem:
+                self.submissions[at] = submission._replace(problem=str(problem))
         if not self.submissions:
             raise ValueError(say("grade.nothing", place=place))
+        if not self.works and any(submission.problem == "other_version" for submission in self.submissions):
+            raise ValueError(say("grade.other_version"))
+        self.solution = None if source.resolve() == course.SOURCE else read(json.dumps(master).encode())
+        self.files = course.data_files(source, master, place)
+        self.kernel = master.metadata.get("kernelspec", {}).get("name", "python3")
+        self._data = [(str(p), p.stat().st_mtime) for top in self.files for p in [top, *top.rglob("*")]]
         self.out = place if place.is_dir() else place.with_suffix("")
-        (self.out / "feedback").mkdir(parents=True, exist_ok=True)
         self._file = self.out / ".marking.json"
         self.state: dict[str, Any] = {"results": {}, "written": {}}
         self.state |= json.loads(self._file.read_bytes()) if self._file.exists() else {}
-        self._tests = json.dumps([[cell.source for cell in master.cells], limits]).encode()
 
-    def _key(self, submission: Submission) -> str:
-        """A result stands until the notebook, the tests or the limits change."""
-        return hashlib.sha256(self._tests + submission.content).hexdigest()
+    def _key(self, work: HandedIn) -> str:
+        """A result stands until the code, the tests, their data or the limits change."""
+        return _hash([step[:3] for step in work.steps], self._data, self.limits)
 
-    def _result(self, submission: Submission) -> Result | None:
-        return (
-            {"problem": submission.problem}
-            if submission.problem
-            else self.state["results"].get(self._key(submission))
-        )
+    def _verdict(self, submission: Submission) -> Verdict:
+        work = self.works.get(submission.file)
+        if work and (result := self.state["results"].get(self._key(work))):
+            return judge(work, result, self.items, self.limits)
+        return Verdict({}, [say(f"grade.{submission.problem or 'waiting'}", largest=MEGABYTES)], {}, [])
 
-    def _problem(self, result: Result) -> str:
-        values = {"seconds": self.limits.seconds, "megabytes": self.limits.megabytes, "largest": MEGABYTES}
-        return say(f"grade.{result['problem']}", **values) if "problem" in result else ""
-
-    def _row(self, submission: Submission) -> sheet.Row:
-        result = self._result(submission) or {"problem": "waiting"}
-        cells, row = result.get("cells", {}), {"student": submission.student}
-        for item in self.items:
-            cell = cells.get(item.name, {})
-            is_blank = "text" in cell and cell["text"].strip() in _BLANKS
-            points = 0 if is_blank else cell.get("points")
-            row[item.name] = "" if points is None else f"{points:g}"
-        errors = {_explain(cell.get("error", "")) for cell in cells.values()}
-        others = [s.file for s in self.submissions if s.student == submission.student and s is not submission]
-        notes = [self._problem(result), *(errors & {say("grade.slow_cell"), say("grade.greedy_cell")})]
-        notes += [say("grade.several", files=", ".join(others))] if others else []
-        return row | {"note": " ".join(filter(None, notes))}
-
-    def save(self) -> list[sheet.Row]:
-        """The results are kept even if the sheet cannot be written."""
-        try:
-            rows = {submission.file: self._row(submission) for submission in self.submissions}
-            return sheet.update(self.out / "marks.csv", rows, self.state["written"], self.items)
-        finally:
-            with replacing(self._file) as temporary:
-                temporary.write_text(json.dumps(self.state))
+    def _save_state(self) -> None:
+        with replacing(self._file) as temporary:
+            temporary.write_text(json.dumps(self.state))
 
     def run(self) -> None:
-        self.save()  # a sheet that cannot be used should stop us now
-        again = (None, {"problem": "crashed"})  # the cause may have been this computer
-        waiting = {self._key(s): s for s in self.submissions if self._result(s) in again}
+        stop, results = threading.Event(), self.state["results"]
+        start = partial(run, kernel_name=self.kernel, files=self.files, limits=self.limits, stop=stop)
+        if self.solution and self._key(self.solution) not in results:
+            result = start(self.solution)
+            if failures := [
+                *result["errors"].items(),
+                *[result.get("stopped", [])[::-1]] * ("stopped" in result),
+            ]:
+                raise ValueError(say("grade.source_fails", name=failures[0][0], error=failures[0][1]))
+            results[self._key(self.solution)] = result
+        (self.out / "feedback").mkdir(parents=True, exist_ok=True)
+        Workbook(self.out / "marking.xlsx", self.items)  # one that cannot be read should stop us now
+        keys = {file: self._key(work) for file, work in self.works.items()}
+        # A crash may have been this computer's doing.
+        waiting = {
+            k: f for f, k in keys.items() if k not in results or "crashed" in results[k].get("stopped", [])
+        }
         print(say("grade.starting", found=len(self.submissions), waiting=len(waiting)), flush=True)
-        stop = threading.Event()
-        with TemporaryDirectory() as folder, ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-            if waiting:
-                course.prepare(self.master, Path(folder))
-            shared = self.master, Path(folder, "gradebook.db"), self.limits, stop
-            jobs = {pool.submit(run, s.content, *shared): key for key, s in waiting.items()}
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
             try:
+                jobs = {pool.submit(start, self.works[file]): key for key, file in waiting.items()}
                 for done, job in enumerate(as_completed(jobs), 1):
-                    self.state["results"][jobs[job]] = result = job.result()
-                    points = sum(cell.get("points", 0) for cell in result.get("cells", {}).values())
-                    outcome = self._problem(result) or say("grade.points", points=points)
-                    print(f"[{done}/{len(jobs)}] {waiting[jobs[job]].file}: {outcome}", flush=True)
-                    self.save()
+                    results[jobs[job]], file = job.result(), waiting[jobs[job]]
+                    self._save_state()
+                    marks = judge(self.works[file], job.result(), self.items, self.limits).marks
+                    print(
+                        f"[{done}/{len(jobs)}] {file}:",
+                        say("grade.points", points=sum(marks.values())),
+                        flush=True,
+                    )
             finally:
                 stop.set()
                 pool.shutdown(cancel_futures=True)
-        self._write_feedback({row["file"]: row for row in self.save()})
-        print(say("grade.done", sheet=self.out / "marks.csv", folder=self.out / "feedback"))
+        self.save()
 
-    def _write_feedback(self, rows: dict[str, sheet.Row]) -> None:
+    def _row_for(self, submission: Submission, rows: list[Row]) -> Row:
+        """Its own row; or the student's earlier one, if that file is gone; or a new one."""
+        files = {other.file for other in self.submissions}
+        found = [row for row in rows if row.file == submission.file]
+        found += [r for r in rows if r.file not in files and r.computed.get("student") == submission.student]
+        rows += [] if found else [Row(submission.file)]
+        return found[0] if found else rows[-1]
+
+    def save(self) -> None:
+        book, table = Workbook(self.out / "marking.xlsx", self.items), self.out / "marks.csv"
+        rows = book.rows
+        if table.exists() and not book.path.exists():
+            rows = sheet.typed_rows(table, self.state["written"], self.items)
+        verdicts = {submission.file: self._verdict(submission) for submission in self.submissions}
         for submission in self.submissions:
-            result = self._result(submission) or {}
-            values = {
-                "row": rows[submission.file],
-                "cells": result.get("cells", {}),
-                "problem": self._problem(result),
-            }
-            page = _PAGE.render(values, items=self.items, edition=self.edition, say=say, explain=_explain)
+            row, verdict = self._row_for(submission, rows), verdicts[submission.file]
+            row.file, row.computed = submission.file, {"student": submission.student, **verdict.marks}
             name = re.sub(r"[^\w-]+", "_", submission.student)[:50]
-            path = (
-                self.out
-                / "feedback"
-                / f"{name}-{hashlib.sha256(submission.file.encode()).hexdigest()[:6]}.html"
+            row.page = f"feedback/{name}-{hashlib.sha256(row.file.encode()).hexdigest()[:6]}.html"
+            others = [s.file for s in self.submissions if s.group == submission.group and s is not submission]
+            row.notes = verdict.notes + ([say("grade.several", files=", ".join(others))] if others else [])
+            work = self.works.get(row.file)
+            row.now_shows(
+                _hash([cell.source for cell in work.cells] if work else submission.content), self.items
             )
-            path.write_text(page, encoding="utf-8", errors="replace")
+        for row in rows:
+            row.notes += [say("grade.gone")] if row.file and not row.page else []
+            row.notes += (
+                [say("grade.twice")] if row.file and [r.file for r in rows].count(row.file) > 1 else []
+            )
+        lines = [row.settle(self.items) for row in rows]
+        for row, line in zip(rows, lines, strict=True):
+            if row.page:
+                values = {"row": line, "verdict": verdicts[row.file], "items": self.items}
+                page = _PAGE.render(values, edition=self.edition, say=say)
+                (self.out / row.page).write_text(page, encoding="utf-8", errors="replace")
+        book.save(rows)
+        if table.exists() and _hash(table.read_bytes()) != self.state.get("table"):
+            copy = save_new(
+                table.with_stem("marks as edited"), lambda new: new.write_bytes(table.read_bytes())
+            )
+            print(say("grade.table_edited", copy=copy))
+        kept = [
+            line
+            for row, line in zip(rows, lines, strict=True)
+            if row.page or set(row.typed.values()) - {None}
+        ]
+        sheet.write(table, kept, self.items)
+        self.state["written"] = {
+            row.file: row.computed | ({} if row.typed.get("total") is not None else {"total": line["total"]})
+            for row, line in zip(rows, lines, strict=True)
+        }
+        self.state["table"] = _hash(table.read_bytes())
+        self._save_state()
+        print(say("grade.done", book=book.path, sheet=table, notes=sum(bool(line["note"]) for line in kept)))

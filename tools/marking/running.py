@@ -1,24 +1,34 @@
-"""Run one submission in a scratch folder, within limits of time and memory. This is not a sandbox."""
+"""Run a submission's steps in a scratch folder, within limits of time and memory. This is not a sandbox."""
 
 import json
 import os
+import queue
 import shutil
 import subprocess
-import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-import nbformat
 import psutil
-from nbformat import NotebookNode
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import KernelManager
 
-from .course import NAME
+from .course import about
+from .handed_in import HandedIn
+from .names import read
 
-Result = dict[str, Any]  # `cells` from the worker, or the key of a `problem`
+# `passed`: each test that said so, with its last value. `errors`: by cell. `stopped`: why, and where.
+Result = dict[str, Any]
+_MARK = "ATTENTION_MARKING"  # in the environment of every process that a submission starts
+_ONE = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "TQDM_DISABLE", "PIP_NO_INDEX"]
+_INSIDE = "__import__('sys').modules['marking_inside']"
+_LOAD = f"""import importlib.util as u, sys
+spec = u.spec_from_file_location("marking_inside", {str(Path(__file__).with_name("inside.py"))!r})
+spec.loader.exec_module(sys.modules.setdefault(spec.name, u.module_from_spec(spec)))"""
 
 
 class Limits(NamedTuple):
@@ -27,74 +37,92 @@ class Limits(NamedTuple):
     megabytes: int = 3000
 
 
-def _notebook(content: bytes, master: NotebookNode) -> NotebookNode | str:
-    """The submission's cells with this assignment's marks on them and no others, or what is wrong with it."""
-    known = {cell.metadata.nbgrader.grade_id: cell for cell in master.cells if "nbgrader" in cell.metadata}
-    by_id = {cell.id: name for name, cell in known.items()}  # some editors drop the metadata
-    cells, last = [], {}
+class Stopped(Exception):
+    """The whole notebook ends here, for the reason that its message's key gives."""
+
+
+def _family(scratch: str) -> list[psutil.Process]:
+    """Also the processes that have left their parent."""
+    return [p for p in psutil.process_iter(["environ"]) if (p.info["environ"] or {}).get(_MARK) == scratch]
+
+
+class Kernel:
+    def __init__(self, manager: KernelManager, limits: Limits, stop: threading.Event) -> None:
+        self.manager, self.limits, self.stop = manager, limits, stop
+        self.client, self.deadline = manager.client(), time.monotonic() + limits.seconds
+        self.process = psutil.Process(manager.provisioner.pid)  # type: ignore[union-attr]
+
+    def error_of(self, code: str, seconds: float) -> str:
+        """Run the code. Outputs are never listened to, so they cannot earn points or fill the memory."""
+        self.client.execute(code, allow_stdin=False, stop_on_error=False)
+        interrupt_at = time.monotonic() + seconds
+        while True:
+            self._watch()
+            with suppress(queue.Empty):
+                reply = self.client.get_shell_msg(timeout=0.2)["content"]
+                return "" if reply["status"] == "ok" else f"{reply.get('ename')}: {reply.get('evalue')}"[:400]
+            if time.monotonic() > interrupt_at:
+                self.manager.interrupt_kernel()
+                interrupt_at += 5
+
+    def _watch(self) -> None:
+        if self.stop.is_set() or not self.manager.is_alive():
+            raise Stopped("crashed")
+        if time.monotonic() > self.deadline:
+            raise Stopped("time")
+        with suppress(psutil.Error):
+            family = [self.process, *self.process.children(recursive=True)]
+            if sum(process.memory_info().rss for process in family) > self.limits.megabytes * 1e6:
+                raise Stopped("memory")
+
+
+@contextmanager
+def _kernel(name: str, scratch: str, limits: Limits, stop: threading.Event) -> Iterator[Kernel]:
+    """The kernel that the teacher's notebook names, if they have it installed. Otherwise this Python."""
+    is_installed = name != "python3" and name in KernelSpecManager().find_kernel_specs()
+    ours = {"kernel_name": "python3", "kernel_spec_manager": KernelSpecManager(kernel_dirs=[])}
+    manager = KernelManager(**({"kernel_name": name} if is_installed else ours))
+    manager.connection_file = str(Path(scratch, "kernel.json"))
+    places = dict.fromkeys([_MARK, "TMPDIR", "TEMP", "TMP", "IPYTHONDIR"], scratch)
+    quiet = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
+    manager.start_kernel(
+        cwd=Path(scratch, "work"), env=os.environ | dict.fromkeys(_ONE, "1") | places, **quiet
+    )
+    kernel = Kernel(manager, limits, stop)
     try:
-        for cell in json.loads(content)["cells"]:
-            name = cell.get("metadata", {}).get("nbgrader", {}).get("grade_id") or by_id.get(cell.get("id"))
-            new = nbformat.v4.new_code_cell if cell["cell_type"] == "code" else nbformat.v4.new_markdown_cell
-            cells.append(new("".join(cell["source"]).encode(errors="replace").decode()))
-            if name in known:
-                last[name] = cells[-1]  # of copies, the last is the one that counts when it runs
-    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
-        return "corrupt"
-    if len(last) * 4 < len(known):
-        return "other_notebook"
-    for name, cell in last.items():
-        cell.metadata.nbgrader = known[name].metadata.nbgrader.copy()
-    return nbformat.v4.new_notebook(cells=cells, metadata=master.metadata)
-
-
-def run(
-    content: bytes, master: NotebookNode, gradebook: Path, limits: Limits, stop: threading.Event
-) -> Result:
-    if isinstance(notebook := _notebook(content, master), str):
-        return {"problem": notebook}
-    with TemporaryDirectory(prefix="marking-", ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch)
-        shutil.copy(gradebook, folder)
-        (folder / "submitted" / "student" / NAME).mkdir(parents=True)
-        nbformat.write(notebook, folder / "submitted" / "student" / NAME / f"{NAME}.ipynb")
-        command = [
-            sys.executable,
-            "-m",
-            "tools.marking.worker",
-            scratch,
-            str(limits.cell_seconds),
-            str(limits.megabytes),
-        ]
-        threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-        quiet = subprocess.DEVNULL
-        worker = psutil.Popen(
-            command, cwd=folder, env=os.environ | threads, stdin=quiet, stdout=quiet, stderr=quiet
-        )
-        problem = _watch(worker, limits, stop)
-        if problem or not (folder / "results.json").exists():
-            return {"problem": problem or "crashed"}
-        return {"cells": json.loads((folder / "results.json").read_bytes())}
-
-
-def _watch(worker: psutil.Popen, limits: Limits, stop: threading.Event) -> str | None:
-    """Wait for the worker, and leave no process behind. Returns the limit that it passed, if any."""
-    family, deadline = {worker}, time.monotonic() + limits.seconds
-    try:
-        while worker.poll() is None and not stop.wait(0.1):
-            used = 0
-            with suppress(psutil.Error):
-                family |= set(worker.children(recursive=True))
-            for process in family:
-                with suppress(psutil.Error):
-                    used += process.memory_info().rss
-            if used > (limits.megabytes + 500) * 1e6:  # the worker's own, beside the kernel's
-                return "memory"
-            if time.monotonic() > deadline:
-                return "time"
-        return None
+        yield kernel
     finally:
-        for process in family:
+        kernel.client.stop_channels()
+        manager.shutdown_kernel(now=True)
+        for process in (family := _family(scratch)):
             with suppress(psutil.Error):
                 process.kill()
-        worker.wait()
+        psutil.wait_procs(family, timeout=1)
+
+
+def run(work: HandedIn, kernel_name: str, files: list[Path], limits: Limits, stop: threading.Event) -> Result:
+    result: Result = {"passed": {}, "errors": {}}
+    # A test may set a name for the answers to read, if the teacher's own answers read it.
+    shared = sorted(set().union(*(read(c.source) for c in work.master if about(c).get("solution"))))
+    with TemporaryDirectory(prefix="marking-", ignore_cleanup_errors=True) as scratch:
+        (folder := Path(scratch, "work")).mkdir()
+        for path in files:
+            (shutil.copytree if path.is_dir() else shutil.copy)(path, folder / path.name)
+        with _kernel(kernel_name, scratch, limits, stop) as kernel:
+            name = ""
+            try:
+                if kernel.error_of(f"exec({_LOAD!r}, {{}}); {_INSIDE}.limit_memory({limits.megabytes})", 600):
+                    raise Stopped("crashed")
+                for at, (kind, name, code, lends) in enumerate(work.steps):
+                    report = Path(scratch, f"{at}.json")
+                    if kind in ("given", "test"):
+                        names = sorted(work.answers), shared if kind == "test" else None, list(lends)
+                        code = f"{_INSIDE}.run(*{(code, *names, str(report))!r})"
+                    error = kernel.error_of(code, limits.cell_seconds)
+                    if kind == "test" and report.exists():
+                        result["passed"][name] = json.loads(report.read_bytes())
+                    elif error or kind == "test":
+                        result["errors"][name] = error or "RuntimeError: no report"
+            except Stopped as problem:
+                result["stopped"] = [str(problem), name]
+    return result

@@ -1,70 +1,49 @@
-"""marks.csv. Whatever the teacher has typed into it stays."""
+"""marks.csv: the result to upload. Where there is no workbook, it is also what one is made from."""
 
 import re
 from pathlib import Path
+from typing import Any
 
 from attention_lessons.files.export import write_rows
 from attention_lessons.files.texts import read_texts
 
 from .course import Item
-
-Row = dict[str, str]
-
-
-def number(text: str) -> float | None:
-    return float(text.replace(",", ".")) if re.fullmatch(r"\s*-?\d+([.,]\d+)?\s*", text) else None
+from .rows import Row, number
 
 
-def _read(path: Path) -> list[Row]:
-    """However a spreadsheet has saved it since."""
-    if not path.exists():
-        return []
-    frame = read_texts(path, text="file").rename(columns={"text": "file", "text_2": "text"})
-    return [
-        {name: (value or "").removeprefix("'") for name, value in row.items()}
-        for row in frame.to_dict("records")
-    ]
-
-
-def _is_same(one: str, other: str) -> bool:
-    return one == other or (number(one) is not None and number(one) == number(other))
-
-
-def update(path: Path, rows: dict[str, Row], last: dict[str, Row], items: list[Item]) -> list[Row]:
-    """Write `rows`, by file, into the sheet. Returns all its rows.
-
-    `last` has what this function put into each row before, and is brought up to date.
-    A cell that differs from that is the teacher's.
-    """
-    sheet = _read(path)
-    listed = {row["file"] for row in sheet}
-    sheet += [{"file": file} for file in rows if file not in listed]
-    written = {}
-    for row in (row for row in sheet if row["file"] in rows):
-        ours, before = dict(rows[row["file"]]), last.get(row["file"], {})
-        theirs = {
-            name: value for name, value in row.items() if value and not _is_same(value, before.get(name, ""))
-        }
-        # These are never the teacher's, and without a record we cannot know that the total is.
-        for name in ["unmarked", "note", *["total"] * (not before)]:
-            theirs.pop(name, None)
-        marks = [number((ours | theirs).get(item.name, "")) for item in items]
-        ours["total"] = f"{sum(filter(None, marks)):g}" if any(mark is not None for mark in marks) else ""
-        ours["unmarked"] = str(marks.count(None))
-        row |= ours | theirs
-        written[row["file"]] = ours
+def write(path: Path, lines: list[dict[str, Any]], items: list[Item]) -> None:
     essays, tests = ([item.name for item in items if item.is_written == kind] for kind in (True, False))
     columns = ["student", "file", "total", "unmarked", *essays, "comment", "note", *tests]
-    columns = list(dict.fromkeys([*columns, *(name for row in sheet for name in row)]))
+    columns += dict.fromkeys(n for line in lines for n in line if n not in [*columns, "looked again"])
 
-    def shown(name: str, value: str) -> str:
+    def shown(name: str, value: Any) -> Any:
         # Excel would take 00123 for a number, and 3-12 for a date.
-        return (
-            f"'{value}"
-            if name == "student" and re.fullmatch(r"[\d\W_eE]*\d[\d\W_eE]*|true|false", value, re.I)
-            else value
-        )
+        is_lost = name == "student" and re.fullmatch(r"[\d\W_eE]*\d[\d\W_eE]*|true|false", value, re.I)
+        return f"'{value}" if is_lost else value
 
-    write_rows([columns, *([shown(name, row.get(name, "")) for name in columns] for row in sheet)], path)
-    last |= written
-    return sheet
+    write_rows([columns, *([shown(name, line.get(name)) for name in columns] for line in lines)], path)
+
+
+def typed_rows(path: Path, written: dict[str, dict[str, Any]], items: list[Item]) -> list[Row]:
+    """The teacher's part of each line: whatever differs from what was computed for it, which is `written`."""
+    frame = read_texts(path, text="file", header=True).rename(columns={"text": "file", "text_2": "text"})
+    marks, rows = ["total", *(item.name for item in items)], {}
+    for at, line in enumerate(frame.to_dict("records")):
+        cells = {name: (value or "").removeprefix("'") for name, value in line.items()}
+        file = cells.pop("file")
+        # A code page that lacks a letter saves it as a question mark.
+        alike = [name for name in written if re.fullmatch(re.sub(r"\\\?|[^ -~]", ".", re.escape(file)), name)]
+        file = alike[0] if file not in written and len(alike) == 1 else file
+        before, typed = written.get(file, {}), {}
+        for name, value in cells.items():
+            ours = str(before.get(name, ""))
+            is_ours = value == ours or (number(value) is not None and number(value) == number(ours))
+            is_ours |= name in ("unmarked", "note") or (name == "student" and bool(before) and "?" in value)
+            is_mark = name in marks and number(value) is not None
+            if name not in ("unmarked", "note"):
+                typed[name] = None if is_ours or not value else number(value) if is_mark else value
+        key = file if file in written else at
+        if key in rows:  # a line that came loose, and the one that was added in its place
+            typed = rows[key].typed | {name: value for name, value in typed.items() if value is not None}
+        rows[key] = Row(file, typed=typed, to_write=typed)
+    return list(rows.values())

@@ -6,14 +6,15 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
+from .students import is_notebook, students
+
 MEGABYTES = 20  # for one notebook
-OURS = ("marks.csv", "feedback")
+_OURS = re.compile(r"marks[^/]*\.csv$|marking[^/]*\.xlsx$|feedback/")
+_PAPERWORK = re.compile(r"\.(txt|md|csv|xlsx?|json|xml)$|(^|/)index\.html$", re.I)  # receipts and class lists
 _LITTER = re.compile(r"(^|/)(\.|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
-# What browsers, Windows and platforms add to a second file's name.
-_COPY = re.compile(r"( ?[(（]\d+[)）]|[ _-]+(copy\d*|副本|final|v\d|late)|(?<!\d)-\d)+$", re.I)
 
 
 class Submission(NamedTuple):
@@ -21,6 +22,7 @@ class Submission(NamedTuple):
     content: bytes
     problem: str = ""
     student: str = ""
+    group: str = ""  # shared by files that may be one student's
 
 
 def _name(entry: zipfile.ZipInfo) -> str:
@@ -35,7 +37,7 @@ def _found(
     file: str, size: int, opened: Path | tuple[zipfile.ZipFile, zipfile.ZipInfo], depth: int = 0
 ) -> Iterator[Submission]:
     is_zip = file.lower().endswith(".zip") and depth < 3
-    if not is_zip and ".ipynb" not in PurePosixPath(file).name.lower():  # a browser may add .json or .txt
+    if not is_zip and not is_notebook(file):
         yield Submission(file, b"", "no_notebook")
     elif size > MEGABYTES * 1e6 * (50 if is_zip else 1):
         yield Submission(file, b"", "too_large")
@@ -66,30 +68,24 @@ def find(place: Path) -> list[Submission]:
         if place.is_file()
         else {p.relative_to(place).as_posix(): p for p in place.rglob("*")}
     )
-    # A name that is not valid in this system's encoding could not be written into the marks.
     files = [
-        found
+        found._replace(file=_printable(found.file))
         for name, path in sorted(paths.items())
-        if path.is_file() and not _LITTER.search(name) and name.split("/")[0] not in OURS
-        for found in _found(name.encode(errors="backslashreplace").decode(), path.stat().st_size, path)
+        if path.is_file() and not _LITTER.search(name) and not _OURS.match(name)
+        for found in _found(name, path.stat().st_size, path)
     ]
-    named = [found._replace(student=_student(found.file, [f.file for f in files])) for found in files]
-    with_notebook = {found.student for found in named if found.problem != "no_notebook"}
-    without = {found.student: found for found in named if found.student not in with_notebook}
-    return [found for found in named if found.problem != "no_notebook"] + list(without.values())
+    owners = students([found.file for found in files])
+    named = [Submission(*found[:3], *owners[found.file]) for found in files]
+    works = [found for found in named if found.problem != "no_notebook"]
+    present = {name for found in works for name in (found.student, found.group)}
+    without = {
+        found.student: found
+        for found in named
+        if not {found.student, found.group} & present and not _PAPERWORK.search(found.student)
+    }
+    return works + list(without.values())
 
 
-def _student(file: str, files: list[str]) -> str:
-    """The first part of the path that is not a wrapper around a whole class."""
-    parts = file.split("/")
-    for depth, part in enumerate(parts[:-1], 1):
-        inside = [other.split("/")[depth:] for other in files if other.split("/")[:depth] == parts[:depth]]
-        owners = {_plain(rest[0]) for rest in inside if ".ipynb" in rest[-1].lower()}
-        if len(owners) < 3 and (len(inside) < len(files) or (len(parts) == depth + 1 and len(owners) < 2)):
-            return _plain(part)
-    return _plain(parts[-1])
-
-
-def _plain(name: str) -> str:
-    name = re.sub(r"(\.ipynb.*|\.[a-z]\w{1,3}|_\d+_assignsubmission_\w+)$", "", name, flags=re.I)
-    return _COPY.sub("", name) or name
+def _printable(name: str) -> str:
+    """A name that a spreadsheet hands back as it got it. Excel would read _x0041_ as an A."""
+    return re.sub(r"[\x00-\x1f\ud800-\udfff]|_(?=x\w{4}_)", lambda found: f"%{ord(found[0]):02X}", name)
