@@ -10,11 +10,14 @@ from attention_lessons.estimators.base import TextCutWarning as TextCutWarning
 from attention_lessons.estimators.batching import similar_length_batches as similar_length_batches
 from attention_lessons.estimators.counting import CountingClassifier as CountingClassifier
 from attention_lessons.estimators.frozen_encoder import encoding_once as encoding_once
+from attention_lessons.estimators.holdout import copy_groups as copy_groups
 from attention_lessons.estimators.hub import fetch_model as fetch_model
 from attention_lessons.estimators.inputs import LanguageWarning as LanguageWarning
+from attention_lessons.estimators.inputs import language_of as language_of
 from attention_lessons.estimators.labelling import export_labelled as export_labelled
 from attention_lessons.estimators.labelling import label_texts as label_texts
 from attention_lessons.estimators.labelling import load_model as load_model
+from attention_lessons.estimators.labelling import summary_of as summary_of
 from attention_lessons.estimators.model_folder import PretrainedUnavailable as PretrainedUnavailable
 from attention_lessons.estimators.progress import progress as progress
 from attention_lessons.estimators.recurrent import AttentionClassifier as AttentionClassifier
@@ -25,6 +28,7 @@ from attention_lessons.files.choices import Choice as Choice
 from attention_lessons.files.choices import ModelChoice as ModelChoice
 from attention_lessons.files.choices import remember as remember
 from attention_lessons.files.export import export_predictions as export_predictions
+from attention_lessons.files.giving_back import NotCarriedWarning as NotCarriedWarning
 from attention_lessons.files.picker import FilePicker as FilePicker
 from attention_lessons.files.reading import DoubtfulLabelWarning as DoubtfulLabelWarning
 from attention_lessons.files.reading import SkippedRowsWarning as SkippedRowsWarning

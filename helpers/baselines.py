@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import Pipeline, make_pipeline, make_union
 
-from .tokenization import split_characters, tokenize
+from .tokenization import CHINESE, split_characters, tokenize
 
 
 def make_baselines(
@@ -20,7 +20,7 @@ def make_baselines(
 
     They also count what `pieces(word, language)` makes of each word, if that is given.
     """
-    split = split_characters if language == "zh" else partial(tokenize, language=language)
+    split = partial(_counted, language)
 
     def counter(kind: Callable) -> Any:
         plain = kind(tokenizer=split, token_pattern=None, ngram_range=(1, 2))
@@ -33,6 +33,11 @@ def make_baselines(
             counter(partial(TfidfVectorizer, sublinear_tf=True)), LogisticRegression(C=10, max_iter=1000)
         ),
     }
+
+
+def _counted(language: str, text: str) -> list[str]:
+    is_chinese = language == "zh" or (language == "mixed" and CHINESE.search(text))
+    return split_characters(text) if is_chinese else tokenize(text, language)
 
 
 def _in_pieces(pieces: Callable[[str, str], list[str]], language: str, text: str) -> list[str]:

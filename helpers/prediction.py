@@ -17,6 +17,7 @@ class Prediction:
     unknown: list[bool]
     probabilities: dict[Any, float]  # by label name
     cut: int = 0  # tokens beyond the model's length limit
+    chosen: Any = None  # the label, where that need not be the likeliest
 
     @classmethod
     def of(
@@ -39,7 +40,8 @@ class Prediction:
 
     @property
     def label(self) -> Any:
-        return max(self.probabilities, key=self.probabilities.__getitem__)
+        likeliest = max(self.probabilities, key=self.probabilities.__getitem__)
+        return likeliest if self.chosen is None else self.chosen
 
     @property
     def probability(self) -> float:

@@ -10,6 +10,7 @@ from .messages import say
 
 # Curly quotes become straight; zero-width spaces and byte-order marks go.
 _PLAIN = str.maketrans("‘’ʼ“”", "'''\"\"", "\u200b\ufeff")
+CHINESE = re.compile("[\u3400-\u9fff]")
 
 
 def normalize(text: str) -> str:
@@ -21,14 +22,16 @@ def normalize(text: str) -> str:
 
 
 def text_key(text: str) -> str:
-    """Equal for texts that differ only in case, spacing and punctuation. No split may part those."""
+    """Equal for texts that differ only in case, spacing and punctuation."""
     plain = normalize(text)
     return re.sub(r"[\W_]", "", plain) or plain.strip()
 
 
 def tokenize(text: str, language: str) -> list[str]:
-    """Cut `text` into words and punctuation. `language` is "en" or "zh"."""
+    """Cut `text` into words and punctuation. `language` is "en", "zh", or "mixed" for either."""
     text = normalize(text)
+    if language == "mixed":
+        language = "zh" if CHINESE.search(text) else "en"
     if language == "en":
         text = re.sub(r"<br />|[;:]", " ", text.replace('"', ""))
         return re.sub(r"(['.,()!?])", r" \1 ", text).split()

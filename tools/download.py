@@ -10,7 +10,10 @@ from helpers.messages import say, set_edition
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python start.py download", description=__doc__)
     parser.add_argument(
-        "models", nargs="*", default=list(DEFAULTS), help="en, zh or a name on Hugging Face; default: en zh"
+        "models",
+        nargs="*",
+        default=["en", "zh"],
+        help="en, zh, mixed or a name on Hugging Face; default: en zh",
     )
     parser.add_argument("--edition", choices=["en", "zh"], default="en", help="the language of the messages")
     options = parser.parse_args()

@@ -15,6 +15,8 @@ GENERATED = ROOT / "generated"
 
 # Progress bars show timings, which no second run would repeat.
 QUIET = {"TQDM_DISABLE": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
+# Two threads that spin while they wait are very slow on a busy computer.
+QUIET["OMP_WAIT_POLICY"] = "PASSIVE"
 # For a kernel whose outputs are stored or compared. Its figures say what they show.
 KERNEL_ENV = QUIET | {"PYTHONSTARTUP": str(ROOT / "tools" / "figures" / "startup.py")}
 

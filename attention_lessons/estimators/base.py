@@ -19,8 +19,9 @@ from helpers.messages import say
 from helpers.prediction import Prediction
 
 from . import settings
+from .calibration import boosts_of, calibrate
 from .featurizer import Featurizer, in_chunks
-from .holdout import split_rows
+from .holdout import copy_groups, deal, split_rows
 from .inputs import as_labels, as_texts, as_validation, check_language, one_of
 from .storage import Stored
 from .training import Epoch, Examples, Outcome, Trainer, device_of, logits_of
@@ -29,6 +30,8 @@ Texts = Iterable[str]
 Labels = Iterable[Any]
 
 FEW_ROWS = 5000  # up to here, the rows that were held out are worth a second run
+_FEW_HELD = 15  # rows of a class; fewer cannot tell how sure a model should be
+MAX_LENGTH = 10_000  # tokens
 
 
 class TextCutWarning(UserWarning):
@@ -54,6 +57,7 @@ class TextClassifier(ClassifierMixin, Stored):
         "progress": settings.SWITCH,
     }
     _is_clone = False
+    _folds = 2  # to calibrate on, where few rows were held out
 
     @abstractmethod
     def _untrained(self, texts: list[str], classes: int) -> tuple[Featurizer, nn.Module]:
@@ -104,8 +108,9 @@ class TextClassifier(ClassifierMixin, Stored):
         classes = np.unique(y)
         if len(classes) < 2:
             raise ValueError(say("fit.one_class", classes=classes.tolist()))
+        boosts, groups = boosts_of(np.searchsorted(classes, y)), None
         if validation is None:
-            train, held = split_rows(X, y, self.seed)
+            train, held = split_rows(groups := copy_groups(X, y), y, self.seed)
         else:
             held_texts, held_labels = as_validation(validation, classes)
             train, held = np.split(np.arange(len(X) + len(held_texts)), [len(X)])
@@ -113,13 +118,10 @@ class TextClassifier(ClassifierMixin, Stored):
         check_language(X, self.language)
 
         targets = torch.tensor(np.searchsorted(classes, y))
-        twice = validation is None and len(X) <= FEW_ROWS
         with _seeded(self.seed, torch.device(self.device)):
-            featurizer, outcome = self._train(X, targets, train, held, twice)
-        for parameter in outcome.network.get_submodule("output").parameters():
-            parameter.detach().div_(outcome.temperature)
+            featurizer, outcome = self._train(X, targets, boosts, train, held, groups)
         # A fitted model is these attributes alone, so `set_params` changes nothing before the next `fit`.
-        self.settings_, self.classes_ = chosen, classes
+        self.settings_, self.classes_, self.boosts_ = chosen, classes, boosts
         self.featurizer_, self.network_ = featurizer, outcome.network.eval()
         self.history_ = pd.DataFrame(outcome.history, columns=Epoch._fields)
 
@@ -130,9 +132,16 @@ class TextClassifier(ClassifierMixin, Stored):
         return self
 
     def _train(
-        self, texts: list[str], targets: Tensor, train: np.ndarray, held: np.ndarray, twice: bool
+        self,
+        texts: list[str],
+        targets: Tensor,
+        boosts: np.ndarray,
+        train: np.ndarray,
+        held: np.ndarray,
+        groups: np.ndarray | None,
     ) -> tuple[Featurizer, Outcome]:
-        """Train on the rows `train`, and stop on `held`. If `twice`, start again with both, for that long."""
+        """Train on the rows `train`, and stop on `held`. If they are few, start again on both."""
+        twice = groups is not None and len(texts) <= FEW_ROWS
         learned = np.union1d(train, held) if twice else train
         featurizer, network = self._untrained([texts[row] for row in learned], int(targets.max()) + 1)
         rows: dict[int, Tensor] = {}
@@ -148,8 +157,10 @@ class TextClassifier(ClassifierMixin, Stored):
         # A handful of held-out rows cannot tell a network that has not started from one that has finished.
         least = min(self._for_few_rows(network, len(learned)), self.max_epochs) if twice else 1
 
+        weights = torch.tensor(boosts / boosts[targets].mean()).float() if boosts.max() > 1 else None
+
         def examples(part: np.ndarray) -> Examples:
-            return Examples([rows[row] for row in part], targets[part])
+            return Examples([rows[row] for row in part], targets[part], weights)
 
         def trainer(part: np.ndarray) -> Trainer:
             # Small batches give a small set enough steps in an epoch; large ones get a large set done.
@@ -157,8 +168,25 @@ class TextClassifier(ClassifierMixin, Stored):
             return Trainer(copy.deepcopy(network), examples(part), self.learning_rate, batch_size, least)
 
         outcome = trainer(train).fit(examples(held), self.max_epochs, self._patience(), self.progress)
+        tried = [(outcome.network, held)]
         if len(learned) > len(train) and not outcome.interrupted:
             outcome = trainer(learned).repeat(outcome, self.progress)
+        is_thin = twice and int(targets[held].bincount(minlength=len(boosts)).min()) < _FEW_HELD
+        if groups is not None and is_thin and len(set(groups)) >= self._folds:
+            folds, crossed = deal(groups, targets.numpy(), self._folds), []
+            while len(crossed) < self._folds and not outcome.interrupted:
+                run = trainer(np.flatnonzero(folds != len(crossed))).repeat(outcome, self.progress)
+                crossed.append((run.network, np.flatnonzero(folds == len(crossed))))
+                outcome.interrupted = run.interrupted
+            tried = tried if outcome.interrupted else crossed
+        temperature, shift = outcome.temperature, None
+        if is_thin or weights is not None:
+            logits = torch.cat([logits_of(network, examples(part).rows) for network, part in tried])
+            temperature, shift = calibrate(logits, torch.cat([targets[part] for _, part in tried]), boosts, 1)
+        for name, parameter in outcome.network.get_submodule("output").named_parameters():
+            parameter.detach().div_(temperature)
+            if name == "bias" and shift is not None:
+                parameter.detach().add_(shift.to(parameter))
         return featurizer, outcome
 
     def predict_proba(self, X: Texts | None = None, *, texts: Texts | None = None) -> np.ndarray:
@@ -174,9 +202,13 @@ class TextClassifier(ClassifierMixin, Stored):
         return probabilities
 
     def predict(self, X: Texts | None = None, *, texts: Texts | None = None) -> np.ndarray:
-        """The likeliest label for each of the texts `X`."""
-        best = self.predict_proba(X, texts=texts).argmax(axis=1)
+        """A label for each of the texts `X`: the likeliest, once a rare class has its boost."""
+        best = self.choose(self.predict_proba(X, texts=texts))
         return self.classes_[best]
+
+    def is_cut(self, text: str) -> bool:
+        """Whether the model reads only the start of `text`."""
+        return len(text) > self.featurizer_.max_length and self.featurizer_.read(text).cut > 0
 
     @torch.no_grad()
     def inspect(self, text: str) -> Prediction:
@@ -189,9 +221,9 @@ class TextClassifier(ClassifierMixin, Stored):
             inputs[None].to(device_of(self.network_)), torch.tensor([len(inputs)])
         )
         probabilities = dict(zip(self.classes_.tolist(), logits[0].softmax(dim=0).tolist(), strict=True))
-        return Prediction(
-            tokens, np.bincount(owners, weights[0].tolist()).tolist(), unknown, probabilities, cut
-        )
+        label = list(probabilities)[self.choose(np.array([list(probabilities.values())]))[0]]
+        shares = np.bincount(owners, weights[0].tolist()).tolist()
+        return Prediction(tokens, shares, unknown, probabilities, cut, label)
 
     def attend(self, text: str) -> tuple[list[str], np.ndarray]:
         """The tokens that the model read, and their attention weights."""

@@ -8,6 +8,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from helpers.vocab import PAD_ID
 
+_STEPS = 32_000  # in one batch, so that long texts take no more memory than short ones
+
 
 def similar_length_batches(lengths: Sequence[int], batch_size: int, shuffle: bool = False) -> list[list[int]]:
     """Row numbers in batches that need little padding."""
@@ -17,7 +19,8 @@ def similar_length_batches(lengths: Sequence[int], batch_size: int, shuffle: boo
     batches: list[list[int]] = []
     for row in keys.argsort(stable=True).tolist():
         # A far longer text starts a batch of its own, or the others would be padded to match it.
-        if not batches or len(batches[-1]) == batch_size or lengths[row] > 2 * lengths[batches[-1][0]] + 16:
+        is_full = not batches or len(batches[-1]) >= min(batch_size, _STEPS // max(lengths[row], 1))
+        if is_full or lengths[row] > 2 * lengths[batches[-1][0]] + 16:
             batches.append([])
         batches[-1].append(row)
     return [batches[index] for index in torch.randperm(len(batches)).tolist()] if shuffle else batches

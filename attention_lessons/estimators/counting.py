@@ -1,35 +1,33 @@
 """The baselines as an estimator that can be saved. Each is a linear layer on counts."""
 
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any, Self
 
 import numpy as np
 import torch
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin, clone
-from sklearn.model_selection import GroupKFold
 from sklearn.utils.validation import check_is_fitted
 
 from helpers.baselines import make_baselines
 from helpers.messages import say
-from helpers.tokenization import text_key
 
 from . import settings
+from .calibration import boosts_of, calibrate
+from .holdout import copy_groups, deal
 from .inputs import as_labels, as_texts, check_language
 from .progress import progress_bar
 from .storage import Stored
-from .temperature import FOR_COUNTS, best_temperature
 
 _CHUNK = 5000  # texts
 
 
 class CountingClassifier(ClassifierMixin, Stored):
-    """A baseline of `make_baselines`, with the same labels, with `save` and `load`, and less overconfident.
+    """A baseline of `make_baselines`, with `save` and `load`, less overconfident, and fair to a rare class.
 
     Parameters
     ----------
-    language : {"zh", "en"}, default="zh"
+    language : {"zh", "en", "mixed"}, default="zh"
         The language of the texts.
     method : {"naive Bayes", "TF-IDF"}, default="TF-IDF"
         Which baseline.
@@ -49,11 +47,13 @@ class CountingClassifier(ClassifierMixin, Stored):
             raise ValueError(say("fit.one_class", classes=np.unique(labels).tolist()))
         check_language(texts, self.language)
         features = counter.fit_transform(texts)
-        weight, bias = _linear(model.fit(features, labels))
-        temperature = _temperature(model, features, texts, labels)
-        tensors = {"weight": weight / temperature, "bias": bias / temperature}
+        classes, targets = np.unique(labels, return_inverse=True)
+        boosts = boosts_of(targets)
+        weight, bias = _linear(model.fit(features, targets, sample_weight=boosts[targets]))
+        temperature, shift = _calibration(model, features, copy_groups(texts, targets), targets, boosts)
+        tensors = {"weight": weight / temperature, "bias": bias / temperature + shift}
         tensors |= {"idf": counter.idf_} if self.method == "TF-IDF" else {}
-        self.settings_, self.classes_ = self.get_params(), model.classes_
+        self.settings_, self.classes_, self.boosts_ = self.get_params(), classes, boosts
         self.tokens_ = counter.get_feature_names_out().tolist()
         self.tensors_ = {name: tensor.astype(np.float32) for name, tensor in tensors.items()}
         return self
@@ -75,8 +75,8 @@ class CountingClassifier(ClassifierMixin, Stored):
         return softmax(logits, axis=1) if texts else logits
 
     def predict(self, X: Iterable[str]) -> np.ndarray:
-        """The likeliest label for each of the texts `X`."""
-        best = self.predict_proba(X).argmax(axis=1)
+        """A label for each of the texts `X`: the likeliest, once a rare class has its boost."""
+        best = self.choose(self.predict_proba(X))
         return self.classes_[best]
 
     def _contents(self) -> tuple[dict[str, Any], dict[str, torch.Tensor]]:
@@ -104,18 +104,22 @@ def _linear(model: Any) -> tuple[np.ndarray, np.ndarray]:
     return model.coef_, model.intercept_
 
 
-def _temperature(model: Any, features: Any, texts: list[str], labels: np.ndarray) -> float:
-    """What to divide the logits by, for the lowest loss on texts that were held out."""
-    firsts, parts = dict[str, str](), []
-    copies = np.array([firsts.setdefault(text_key(text), text) for text in texts], object)
-    wanted = 0 if len(firsts) < 5 else 5 if len(texts) < 2000 else 1
-    for train, held in islice(GroupKFold(5).split(texts, groups=copies), wanted):
-        held = held[np.isin(labels[held], labels[train])]
-        if len(set(labels[train])) > 1 and len(held):
-            part = clone(model).fit(features[train], labels[train])
+def _calibration(
+    model: Any, features: Any, groups: np.ndarray, targets: np.ndarray, boosts: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """The temperature and the shift that suit texts which were held out."""
+    folds, logits = deal(groups, targets, 5), np.full((len(targets), len(boosts)), np.nan)
+    for fold in range(5 if np.bincount(targets).min() < 1000 else 1):
+        train = folds != fold
+        held = ~train & np.isin(targets, targets[train])
+        if len(set(targets[train])) > 1 and held.any():
+            part = clone(model).fit(features[train], targets[train], sample_weight=boosts[targets[train]])
             weight, bias = _linear(part)
             # A word that only the held-out texts have is one that this model could not know.
-            seen = features[train].getnnz(axis=0) > 0
-            logits = torch.tensor(features[held] @ (weight * seen).T + bias)
-            parts.append((logits, torch.tensor(np.searchsorted(part.classes_, labels[held]))))
-    return best_temperature(parts, FOR_COUNTS)[1] if parts else 1.0
+            found = features[held] @ (weight * (features[train].getnnz(axis=0) > 0)).T + bias
+            logits[held] = found.min(axis=1, keepdims=True)  # for a class that it has not met
+            logits[np.ix_(held, part.classes_)] = found
+    if not (tried := ~np.isnan(logits[:, 0])).any():
+        return 1.0, -np.log(boosts)
+    temperature, shift = calibrate(torch.tensor(logits[tried]), torch.tensor(targets[tried]), boosts, 0.5)
+    return temperature, shift.numpy()

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from .progress import progress_bar
 
-_CHUNK = 128  # texts
+_TEXTS, _CHARACTERS = 128, 30_000  # in one chunk
 
 
 class Reading(NamedTuple):
@@ -39,7 +39,9 @@ def in_chunks(
     """Row numbers, their tensors and how many were cut, for a few texts of similar length at a time."""
     order = sorted(range(len(texts)), key=lambda row: -len(texts[row]))
     with progress_bar("fit.reading", len(texts), progress, delay=1) as bar:
-        for start in range(0, len(order), _CHUNK):
-            chosen = order[start : start + _CHUNK]
+        start = 0
+        while start < len(order):
+            chosen = order[start : start + min(_TEXTS, _CHARACTERS // (len(texts[order[start]]) + 1) + 1)]
+            start += len(chosen)
             yield chosen, *featurizer.encode_all([texts[row] for row in chosen])
             bar.update(len(chosen))

@@ -72,6 +72,11 @@ def _fingerprint(tokenizer: Any, model: nn.Module) -> str:
     return hashlib.sha256(json.dumps([tensors, sorted(tokenizer.get_vocab().items())]).encode()).hexdigest()
 
 
+def has_bfloat16() -> bool:
+    """Whether the processor has instructions for it. PyTorch can imitate them, but slowly."""
+    return torch.cpu._is_avx512_bf16_supported()
+
+
 class _Embedded(nn.Module):
     """Stands in for the embeddings of a model that is given states."""
 
@@ -91,7 +96,8 @@ class FrozenEncoder:
             suit_to_table(tokenizer.backend_tokenizer, len(self.model.get_input_embeddings().weight), source)
             self.subwords, self.fingerprint = Subwords(tokenizer), _fingerprint(tokenizer, self.model)
             # Some models keep two positions for padding, and two go to [CLS] and [SEP].
-            self.max_length = min(max_length, getattr(self.model.config, "max_position_embeddings", 512) - 4)
+            self.window = min(getattr(self.model.config, "max_position_embeddings", 512), 512) - 4
+            self.max_length = max_length
             self.width = self.read("a").inputs.shape[1]
         except PretrainedUnavailable:
             raise
@@ -122,19 +128,26 @@ class FrozenEncoder:
         self.layers_given_up = count
         return top
 
+    def _windows(self, items: list[int]) -> list[list[int]]:
+        items = items[: self.max_length]
+        return [items[start : start + self.window] for start in range(0, len(items) or 1, self.window)]
+
     @torch.no_grad()
     def _states(self, id_lists: list[list[int]]) -> list[Tensor]:
-        rows = [torch.tensor(self.subwords.framed(ids[: self.max_length])) for ids in id_lists]
+        """A text is read a window at a time, each between its own marks, and their states are joined."""
+        windows = [[tuple(self.subwords.framed(part)) for part in self._windows(ids)] for ids in id_lists]
+        different = list(dict.fromkeys(window for parts in windows for window in parts))
+        rows = list(map(torch.tensor, different))
         waiting = sorted(range(len(rows)), key=lambda row: -len(rows[row]))
-        states: dict[int, Tensor] = {}
+        states: dict[tuple[int, ...], Tensor] = {}
         while waiting:
             size = max(_BATCH // len(rows[waiting[0]]), 1)
             chosen, waiting = waiting[:size], waiting[size:]
             ids = pad_sequence([rows[row] for row in chosen], batch_first=True).to(self.model.device)
             mask = make_mask(torch.tensor([len(rows[row]) for row in chosen]), ids.shape[1]).to(ids.device)
-            batch = self.model(input_ids=ids, attention_mask=mask.long()).last_hidden_state.cpu()
-            states |= {row: padded[: len(rows[row])] for row, padded in zip(chosen, batch, strict=True)}
-        return [states[row] for row in range(len(rows))]
+            batch = self.model(input_ids=ids, attention_mask=mask.long()).last_hidden_state.float().cpu()
+            states |= {different[row]: got[: len(rows[row])] for row, got in zip(chosen, batch, strict=True)}
+        return [torch.cat([states[window] for window in parts]) for parts in windows]
 
     def encode_all(self, texts: list[str]) -> tuple[list[Tensor], int]:
         """States [time, features], with those of [CLS] and [SEP] at the ends."""
@@ -142,7 +155,10 @@ class FrozenEncoder:
         cut, memory = sum(len(ids) > self.max_length for ids in id_lists), _memory.get()
         if memory is None:
             return self._states(id_lists), cut
-        keys = [(self.fingerprint, self.layers_given_up, *ids[: self.max_length]) for ids in id_lists]
+        keys = [
+            (self.fingerprint, self.layers_given_up, self.model.dtype, *ids[: self.max_length])
+            for ids in id_lists
+        ]
         new = {key: ids for key, ids in zip(keys, id_lists, strict=True) if key not in memory}
         memory |= zip(new, self._states(list(new.values())), strict=True)
         return [memory[key] for key in keys], cut
@@ -159,12 +175,10 @@ class FrozenEncoder:
         }
         read = range(owners[-1] + 1)
         marks = [0] * len(self.subwords.before), [0] * len(self.subwords.after)  # they get no weight
+        steps = [owner for part in self._windows(owners) for owner in marks[0] + part + marks[1]]
         unread = max(len(words) - len(read), len(cut.ids) > self.max_length)
-        return Reading(
-            states, words[: len(read)], marks[0] + owners + marks[1], [i not in known for i in read], unread
-        )
+        return Reading(states, words[: len(read)], steps, [i not in known for i in read], unread)
 
     def describe(self) -> dict[str, Any]:
-        return {
-            "encoder": {"source": self.source, "revision": self.revision, "fingerprint": self.fingerprint}
-        }
+        names = ("source", "revision", "fingerprint", "max_length")
+        return {"encoder": {name: getattr(self, name) for name in names}}

@@ -16,6 +16,7 @@ from helpers.messages import say
 from .model_folder import INDEX, VOCABULARIES, WEIGHTS, Needs, PretrainedUnavailable, first_lacking, is_whole
 
 DEFAULTS = {"en": "intfloat/e5-small-v2", "zh": "google-bert/bert-base-chinese"}
+DEFAULTS["mixed"] = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _FILES = ["config.json", "tokenizer_config.json", "special_tokens_map.json", "merges.txt", *VOCABULARIES]
 _FILES += [WEIGHTS, INDEX, "model*-of-*.safetensors"]
 _SECONDS = 5  # to wait for the hub's first answer

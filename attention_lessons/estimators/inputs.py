@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 
 from helpers.messages import say
+from helpers.tokenization import CHINESE
 
-_CHINESE, _LATIN = re.compile("[\u3400-\u9fff]"), re.compile("[A-Za-z]")
+_LATIN = re.compile("[A-Za-z]")
 
 
 class LanguageWarning(UserWarning):
-    """Most of the texts seem not to be in the model's `language`."""
+    """Many of the texts seem not to be in the model's `language`."""
 
 
 def one_of(new: Any, old: Any, new_name: str, old_name: str) -> Any:
@@ -63,9 +64,13 @@ def as_validation(validation: Any, classes: np.ndarray) -> tuple[list[str], np.n
     return texts, labels
 
 
+def language_of(texts: Iterable[str], otherwise: str = "en") -> str:
+    """The `language` for a model of these texts: "mixed" if one in twenty or more is in the other."""
+    is_chinese = [bool(CHINESE.search(text)) for text in texts if CHINESE.search(text) or _LATIN.search(text)]
+    share = np.mean(is_chinese) if is_chinese else None
+    return otherwise if share is None else "zh" if share > 0.95 else "en" if share < 0.05 else "mixed"
+
+
 def check_language(texts: list[str], language: str) -> None:
-    chinese = sum(bool(_CHINESE.search(text)) for text in texts)
-    english = sum(bool(_LATIN.search(text)) and not _CHINESE.search(text) for text in texts)
-    likely = language if chinese == english else "zh" if chinese > english else "en"
-    if likely != language:
+    if language not in ("mixed", likely := language_of(texts, language)):
         warnings.warn(say("fit.language", likely=likely, language=language), LanguageWarning, stacklevel=3)

@@ -1,21 +1,17 @@
 """Label a file with a saved model, and give the file back whole."""
 
 import copy
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.messages import say
 
-from ..files.export import write_rows
-from ..files.texts import unused
+from ..files.giving_back import give_back
 from . import storage
 from .base import TextClassifier
 from .counting import CountingClassifier
-from .progress import progress_bar
 from .recurrent import AttentionClassifier
 from .transformer import TransformerClassifier
 
@@ -38,6 +34,7 @@ def label_texts(model: Model, texts: pd.Series, threshold: float = THRESHOLD) ->
     """For each text, its `label`, that label's `probability`, and whether it is `doubtful`.
 
     A text is doubtful if its probability is below `threshold`. A blank one has no label, and is doubtful too.
+    So is one that is longer than the model reads; `attrs["cut"]` has the index labels of those.
     """
     if not 0 <= threshold <= 1:
         raise ValueError(say("label.threshold", value=threshold))
@@ -47,27 +44,32 @@ def label_texts(model: Model, texts: pd.Series, threshold: float = THRESHOLD) ->
     watched.settings_ = model.settings_ | ({"progress": True} if "progress" in model.settings_ else {})
     probabilities = watched.predict_proba(texts[has_text])
     labels, best = np.full(len(texts), None, object), np.full(len(texts), np.nan)
-    labels[has_text] = model.classes_[probabilities.argmax(axis=1)].tolist()
-    best[has_text] = probabilities.max(axis=1).round(4)
+    chosen = model.choose(probabilities)
+    labels[has_text] = model.classes_[chosen].tolist()
+    best[has_text] = probabilities[np.arange(len(chosen)), chosen].round(4)
+    is_cut = np.array(list(map(model.is_cut, texts)), dtype=bool) & has_text
     columns = {"label": pd.Series(labels, texts.index, object), "probability": best}
-    return pd.DataFrame(columns | {"doubtful": ~(best >= threshold)}, index=texts.index)
+    answers = pd.DataFrame(columns | {"doubtful": ~(best >= threshold) | is_cut}, index=texts.index)
+    answers.attrs = {"cut": frozenset(texts.index[is_cut])}
+    return answers
 
 
 def export_labelled(frame: pd.DataFrame, answers: pd.DataFrame, path: str | Path) -> None:
     """Write a `read_texts` frame as its file had it, with `answers` from `label_texts` on the right."""
-    headers = frame.attrs.get("headers", list(frame.columns))
-    added = [unused(say(f"label.{name}"), headers or []) for name in answers.columns]
+    added, cut = [], answers.attrs.get("cut", ())
+    for at, label, probability, doubtful in answers.itertuples():
+        mark = "label.blank" if label is None else "label.cut" if at in cut else "label.yes"
+        added.append([label, None if label is None else probability, say(mark) if doubtful else None])
+    give_back(frame, [say(f"label.{name}") for name in answers.columns], added, path)
 
-    def rows() -> Iterator[list[Any]]:
-        yield from frame.attrs.get("above", [])
-        if headers is not None:
-            yield [*headers, *added]
-        with progress_bar("label.writing", len(frame), shown=True) as bar:
-            for cells, (label, probability, doubtful) in zip(
-                frame.to_numpy(), answers.to_numpy(), strict=True
-            ):
-                mark = say("label.blank" if label is None else "label.yes") if doubtful else None
-                yield [*cells, label, probability, mark]
-                bar.update()
 
-    write_rows(rows(), path)
+def summary_of(answers: pd.DataFrame, path: str | Path) -> str:
+    """One line on a labelled file, the same in lesson 10 and in the terminal."""
+    blank = answers.label.isna().sum()
+    return say(
+        "label.done",
+        rows=len(answers),
+        path=Path(path).as_posix(),
+        doubtful=answers.doubtful.sum() - blank,
+        blank=blank,
+    )

@@ -16,7 +16,7 @@ _TOP_RATE = 0.1  # of the learning rate: the pretrained layers are nearly right 
 
 
 class PoolingNetwork(nn.Module):
-    """Reads states [batch, time, features]. The first `marks[0]` and last `marks[1]` get no weight."""
+    """Reads states [batch, time, features]. In each `window`, the marks at the two ends get no weight."""
 
     centre: Tensor
     spread: Tensor
@@ -28,9 +28,10 @@ class PoolingNetwork(nn.Module):
         marks: tuple[int, int],
         dropout: float,
         top: nn.Module | None = None,
+        window: int = 510,
     ) -> None:
         super().__init__()
-        self.marks, self.top, self.dropout = marks, top, nn.Dropout(dropout)
+        self.marks, self.top, self.window, self.dropout = marks, top, window, nn.Dropout(dropout)
         self.query = nn.Parameter(torch.zeros(features))  # so it starts as the plain mean
         self.output = nn.utils.skip_init(nn.Linear, features, classes)
         for parameter in self.output.parameters():
@@ -41,9 +42,13 @@ class PoolingNetwork(nn.Module):
     def pool(self, states: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         lengths, time = lengths.to(states.device), states.shape[1]
         if self.top is not None:
-            states = self.top(inputs_embeds=states, attention_mask=make_mask(lengths, time).long())[0]
-        mask = make_mask(lengths - self.marks[1], time)
-        mask[:, : self.marks[0]] = False
+            real = make_mask(lengths, time).long()
+            real[:, :: self.window] = 1  # a window of padding alone needs something to attend to
+            parts = zip(states.split(self.window, dim=1), real.split(self.window, dim=1), strict=True)
+            states = torch.cat([self.top(inputs_embeds=s, attention_mask=m)[0] for s, m in parts], dim=1)
+        place = torch.arange(time, device=states.device) % self.window
+        is_inside = (place >= self.marks[0]) & (place < self.window - self.marks[1])
+        mask = make_mask(lengths - self.marks[1], time) & is_inside
         query = _QUERY_PACE * self.query / self.spread / len(self.query) ** 0.5
         return attend(query.expand(len(states), -1), states, mask)
 

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from helpers.vocab import Vocab
 
 from . import settings
-from .base import FEW_ROWS, TextClassifier
+from .base import FEW_ROWS, MAX_LENGTH, TextClassifier
 from .network import PieceNetwork
 from .pretrained import word_vectors
 from .training import device_of
@@ -26,13 +26,13 @@ _FEW_ROWS_WORD_DROPOUT = 0.5
 
 @dataclass(eq=False, repr=False)
 class AttentionClassifier(TextClassifier):
-    """Classify short texts with a bidirectional LSTM or GRU and attention.
+    """Classify texts with a bidirectional LSTM or GRU and attention.
 
     "Few rows" below are up to 5,000, given to `fit` with no `validation`.
 
     Parameters
     ----------
-    language : {"zh", "en"}, default="zh"
+    language : {"zh", "en", "mixed"}, default="zh"
         The language of the texts.
     cell : {"lstm", "gru"}, default="lstm"
         The recurrent layer.
@@ -42,7 +42,7 @@ class AttentionClassifier(TextClassifier):
         The width of a token's vector. Ignored with `pretrained`.
     hidden_dim : int, default=32
         The width of the state in each direction.
-    max_length : int, default=200
+    max_length : int, default=10000
         How many tokens of each text are read. The rest is cut.
     max_vocab : int, default=20000
         How many of the commonest words and pieces of the training texts are kept.
@@ -94,7 +94,7 @@ class AttentionClassifier(TextClassifier):
     _: KW_ONLY
     embedding_dim: int = 64
     hidden_dim: int = 32
-    max_length: int = 200
+    max_length: int = MAX_LENGTH
     max_vocab: int = 20_000
     use_pieces: bool = True
     pretrained: str | Path | None = None

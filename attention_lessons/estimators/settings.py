@@ -37,7 +37,7 @@ SEED = Kind("fit.seed", lambda value: isinstance(value, Integral) and 0 <= int(v
 SWITCH = Kind("fit.switch", lambda value: isinstance(value, Integral | np.bool_)).or_none()
 SOURCE = Kind("fit.source", lambda value: isinstance(value, str | os.PathLike)).or_none()
 DEVICE = Kind("fit.device", _usable_device)
-LANGUAGE = Kind("text.language", lambda value: isinstance(value, str) and value in ("en", "zh"))
+LANGUAGE = Kind("text.language", lambda value: isinstance(value, str) and value in ("en", "zh", "mixed"))
 METHOD = Kind("fit.method", lambda value: isinstance(value, str) and value in ("naive Bayes", "TF-IDF"))
 CELL = Kind("model.cell", lambda value: isinstance(value, str) and value in CELLS)
 

@@ -17,7 +17,7 @@ from helpers.messages import say
 
 from ..files.atomic import replacing
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _KEY = "attention-lessons"
 
 
@@ -79,9 +79,17 @@ def read(path: str | Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
 
 
 class Stored(BaseEstimator, ABC):
-    """`save` and `load`, for every estimator."""
+    """`save`, `load` and the choice of a label, for every estimator."""
 
     _name_in_files: ClassVar[str]
+    boosts_: np.ndarray
+
+    def choose(self, probabilities: np.ndarray) -> np.ndarray:
+        """The column of each row's label. A rare class would otherwise never be the answer."""
+        return (probabilities * self.boosts_).argmax(axis=1)
+
+    def is_cut(self, text: str) -> bool:
+        return False
 
     @abstractmethod
     def _contents(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
@@ -99,6 +107,7 @@ class Stored(BaseEstimator, ABC):
             "estimator": self._name_in_files,
             "settings": self.settings_,
             "classes": self.classes_.tolist(),
+            "boosts": self.boosts_.tolist(),
         }
         _write(path, usual | own, tensors)
 
@@ -114,6 +123,7 @@ class Stored(BaseEstimator, ABC):
         try:
             model = cls(**description["settings"])
             model.settings_, model.classes_ = model.get_params(), np.array(description["classes"])
+            model.boosts_ = np.ones(len(model.classes_)) * description.get("boosts", 1)
             model._take(description, tensors)
         except (KeyError, IndexError, TypeError, ValueError, RuntimeError) as error:
             raise ValueError(say("storage.damaged", name=name)) from error

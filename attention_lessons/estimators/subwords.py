@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import rjieba
 
+from helpers.tokenization import CHINESE
+
 _STRAIGHT = str.maketrans("‘’ʼ“”", "'''\"\"")  # bert-base-chinese has no curly quotes
 Span = tuple[int, int]
 
@@ -47,7 +49,7 @@ class Subwords:
 
 
 def _words(text: str, language: str) -> list[Span]:
-    if language == "zh":
+    if language != "en" and CHINESE.search(text):
         return list(pairwise(accumulate(map(len, rjieba.cut(text)), initial=0)))
     return [found.span() for found in re.finditer(r"\w+(?:['-]\w+)*|.", text, re.DOTALL)]
 

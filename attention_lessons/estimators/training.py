@@ -14,8 +14,8 @@ from torch.optim.swa_utils import AveragedModel
 from helpers.messages import say
 
 from .batching import padded_batches
+from .calibration import best_temperature
 from .progress import progress_bar
-from .temperature import FOR_NETWORKS, best_temperature
 
 _AVERAGE_EVERY = 4  # steps; averaging after every step is slower and no better
 _LEAST_GAIN = 1e-4  # in validation loss, for an epoch to count as better
@@ -24,6 +24,7 @@ _LEAST_GAIN = 1e-4  # in validation loss, for an epoch to count as better
 class Examples(NamedTuple):
     rows: Sequence[Tensor]  # each [time, ...]
     targets: Tensor
+    weights: Tensor | None = None  # of the classes
 
 
 class Epoch(NamedTuple):
@@ -85,6 +86,13 @@ class Trainer:
         memory = max(least_epochs / 3, 1)  # epochs
         self.average = running_average(network, memory * len(train.rows) / batch_size / _AVERAGE_EVERY)
 
+    def _loss(self, logits: Tensor, targets: Tensor) -> Tensor:
+        if (weights := self.train.weights) is None:
+            return cross_entropy(logits, targets.to(logits.device))
+        # Not the weighted mean of the batch, which would undo the weights in a batch of one class.
+        each = cross_entropy(logits, targets.to(logits.device), reduction="none")
+        return (each * weights[targets].to(logits.device)).mean()
+
     def epoch(self) -> float:
         """One pass over the training rows. Returns the mean loss."""
         device, total = device_of(self.network), 0.0
@@ -92,7 +100,7 @@ class Trainer:
         for step, (chosen, inputs, lengths) in enumerate(batches):
             self.optimizer.zero_grad()
             logits, _ = self.network(inputs.to(device), lengths)
-            loss = cross_entropy(logits, self.train.targets[chosen].to(device))
+            loss = self._loss(logits, self.train.targets[chosen])
             loss.backward()
             self.optimizer.step()
             total += loss.item() * len(chosen)
@@ -112,7 +120,7 @@ class Trainer:
                     train_loss = self.epoch()
                     logits = logits_of(self.average.module, validation.rows)
                     # At its best temperature, an epoch is not marked down for mere overconfidence.
-                    loss, temperature = best_temperature([(logits, validation.targets)], FOR_NETWORKS)
+                    loss, temperature = best_temperature(logits, validation.targets, validation.weights)
                     if not math.isfinite(loss):
                         raise FloatingPointError(say("fit.diverged"))
                     accuracy = (logits.argmax(dim=1) == validation.targets).float().mean().item()

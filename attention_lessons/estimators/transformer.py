@@ -5,13 +5,14 @@ from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+import torch
 from torch import Tensor, nn
 
 from helpers.messages import say
 
 from . import settings, storage
-from .base import TextClassifier
-from .frozen_encoder import FrozenEncoder
+from .base import MAX_LENGTH, TextClassifier
+from .frozen_encoder import FrozenEncoder, has_bfloat16
 from .hub import DEFAULTS
 from .model_folder import PretrainedUnavailable
 from .pooling import PoolingNetwork
@@ -19,21 +20,24 @@ from .pooling import PoolingNetwork
 
 @dataclass(eq=False, repr=False)
 class TransformerClassifier(TextClassifier):
-    """Classify short texts with a pretrained encoder, one learned query and a linear layer.
+    """Classify texts with a pretrained encoder, one learned query and a linear layer.
 
     Parameters
     ----------
-    language : {"zh", "en"}, default="zh"
+    language : {"zh", "en", "mixed"}, default="zh"
         The language of the texts.
     pretrained : str or Path, default=None
-        An encoder's name on Hugging Face, or its folder. None means google-bert/bert-base-chinese
-        (412 MB, Apache-2.0) or intfloat/e5-small-v2 (134 MB, MIT), which is downloaded once.
+        An encoder's name on Hugging Face, or its folder. None means the language's default, which is
+        downloaded once: google-bert/bert-base-chinese (412 MB), intfloat/e5-small-v2 (134 MB) or
+        sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 (471 MB).
     seed : int, default=0
         On one CPU set-up, the same seed gives the same model. The caller's random state is left alone.
     fine_tune : int, default=0
         How many of the encoder's top layers are trained too. The others stay frozen.
-    max_length : int, default=200
-        How many subwords of each text are read, if the encoder takes that many. The rest is cut.
+    max_length : int, default=10000
+        How many subwords of each text are read, in windows that the encoder can take. The rest is cut.
+    bfloat16 : bool, default=None
+        Run the frozen encoder in half precision. None means yes where the processor is faster so.
     dropout : float, default=0.5
         Dropout on the context.
     learning_rate : float, default=0.0005
@@ -52,11 +56,13 @@ class TransformerClassifier(TextClassifier):
     """
 
     _name_in_files = "TransformerClassifier"
+    _folds = 4  # its training is cheap
     _kinds: ClassVar[Mapping[str, settings.Kind]] = {
         **TextClassifier._kinds,
         "pretrained": settings.SOURCE,
         "fine_tune": settings.WHOLE,
         "dropout": settings.SHARE,
+        "bfloat16": settings.SWITCH,
     }
 
     language: str = "zh"
@@ -64,7 +70,8 @@ class TransformerClassifier(TextClassifier):
     seed: int = 0
     _: KW_ONLY
     fine_tune: int = 0
-    max_length: int = 200
+    max_length: int = MAX_LENGTH
+    bfloat16: bool | None = None
     dropout: float = 0.5
     learning_rate: float = 0.0005
     batch_size: int | None = None
@@ -102,6 +109,8 @@ class TransformerClassifier(TextClassifier):
         if encoder.fingerprint != saved["fingerprint"]:
             trained = "@".join(filter(None, [saved["source"], saved["revision"]]))
             raise PretrainedUnavailable(say("pretrained.different", trained=trained, source=source))
+        # A file that does not give its limit is of a model that read one window at most.
+        encoder.max_length = saved.get("max_length", min(encoder.max_length, encoder.window))
         return encoder, self._network(encoder, len(description["classes"]))
 
     def _encoder(self, source: str | Path, revision: str | None = None) -> FrozenEncoder:
@@ -109,9 +118,14 @@ class TransformerClassifier(TextClassifier):
 
     def _network(self, encoder: FrozenEncoder, classes: int) -> PoolingNetwork:
         marks = len(encoder.subwords.before), len(encoder.subwords.after)
-        return PoolingNetwork(
-            encoder.width, classes, marks, self.dropout, encoder.give_up_top(int(self.fine_tune))
-        )
+        top = encoder.give_up_top(int(self.fine_tune))
+        gains = self.device == "cpu" and has_bfloat16() and encoder.width >= 128  # tiny matrices gain nothing
+        if gains if self.bfloat16 is None else self.bfloat16:
+            encoder.model.to(torch.bfloat16)
+        return PoolingNetwork(encoder.width, classes, marks, self.dropout, top, encoder.window + sum(marks))
+
+    def is_cut(self, text: str) -> bool:
+        return len(self.featurizer_.subwords.cut([text])[0].ids) > self.featurizer_.max_length
 
     def _prepare(self, network: nn.Module, rows: list[Tensor]) -> None:
         assert isinstance(network, PoolingNetwork)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import torch
 from torch import Tensor
 
-from helpers.tokenization import tokenize
+from helpers.tokenization import CHINESE, tokenize
 from helpers.vocab import UNK_ID, Vocab
 
 from .featurizer import Reading
@@ -17,6 +17,8 @@ def pieces(token: str, language: str) -> list[str]:
     """The token, then parts that it shares with related words. A space keeps a part distinct from a word."""
     if language == "zh":
         return [token, f"{token[0]} ", f"{token[-1]} "]
+    if language == "mixed" and CHINESE.match(token):  # as many parts as an English token has
+        return [token, f"{token[0]} ", f"{token[-1]} ", f" {token[-2:]}"]
     return [token, f"{token[:4]} ", f"{token[:6]} ", f" {token[-3:]}"]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import ipywidgets
+from IPython.display import DisplayHandle, display
 
 from helpers.messages import say
 from helpers.views import View, note
@@ -55,7 +56,21 @@ class Menu(ipywidgets.Dropdown):
         self._showing = False
 
 
-class Choice(Live):
+class Remembering(Live):
+    """Its snapshot follows its choices, since the snapshot is what a saved or reloaded notebook shows."""
+
+    _handle: DisplayHandle | None = None
+
+    def _ipython_display_(self) -> None:
+        self._handle = display(self._repr_mimebundle_(), raw=True, display_id=True)
+
+    def _show_choice(self) -> None:
+        self._update(None)
+        if self._handle:
+            self._handle.update(self._repr_mimebundle_(), raw=True)
+
+
+class Choice(Remembering):
     """A list of `options`, from caption to value. The first stands until another is chosen."""
 
     def __init__(self, name: str, caption: str, options: Mapping[str, Any]) -> None:
@@ -70,7 +85,7 @@ class Choice(Live):
 
     def _choose(self, value: Any) -> None:
         remember(self.name, value)
-        self._update(None)
+        self._show_choice()
 
     def _render(self) -> View:
         self.menu.show(self.options, self.chosen)

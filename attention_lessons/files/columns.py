@@ -1,19 +1,21 @@
 """Choose a table's columns of texts and of labels: by argument, else by header, else by content."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from helpers.messages import say
 
-from .headers import fold, hinted, named
+from .headers import are_names, fold, hinted, named
 
 Column = str | int | None  # a header, a number from 0, or left to be found
 
 _SAMPLE = 2000  # rows that show what a column holds
+# Or a date, an amount or an id.
+NUMBER = r"^\s*[^\s\d\u3400-\u9fff]{0,4}\s?\d[ -@A-Z_年月日时分秒]*\w{0,2}$|^[!-~]*\d{3}[!-~]*$"
 
 
 def cell(cells: list[str], index: int) -> str:
-    return cells[index].strip() if index < len(cells) else ""
+    return cells[index].strip() if 0 <= index < len(cells) else ""
 
 
 def filled(cells: list[str]) -> int:
@@ -31,34 +33,66 @@ def _narrow(found: list[int], test: Callable[[int], bool]) -> list[int]:
 class Columns:
     """`top` is the row above `body`. Errors quote it, but it names the columns only if `is_header`."""
 
-    def __init__(self, top: list[str], is_header: bool, body: list[list[str]], width: int) -> None:
+    def __init__(
+        self, top: list[str], is_header: bool, body: list[list[str]], width: int, hidden: Collection[int] = ()
+    ) -> None:
         self.top, self.names = top, top if is_header else []
         sample = body[:: len(body) // _SAMPLE + 1]
         self.cells = [[value for cells in sample if (value := cell(cells, i))] for i in range(width)]
         self.distinct = [len(set(map(fold, column))) for column in self.cells]
-        self.rows, self.every = len(sample), list(range(width))
+        self.rows, self.every = len(sample), [i for i in range(width) if i not in hidden]
 
     def text(self, wanted: Column, label: Column = None) -> int:
-        found = self._given("text", wanted)
-        if not found:  # Texts have letters and vary; unlike ids, they have spaces or are not ASCII.
-            labels = self._given("label", label)
-            wordy = [i for i in self.every if i not in labels and self.mostly(r"[^\W\d_]", i)]
-            found = _narrow(wordy, lambda i: self.distinct[i] * 2 > max(self.distinct[j] for j in wordy))
-            found = _narrow(found, lambda i: self.mostly(r"[^!-~]", i))
-            found = _narrow(found, hinted(self.names, "text").__contains__)
+        found, labels = self._given("text", wanted), self._given("label", label)
+        # Texts have letters and vary; unlike ids, they have spaces or are not ASCII.
+        wordy = [i for i in self.every if i not in labels and self.mostly(r"[^\W\d_]", i)]
+        varied = _narrow(wordy, lambda i: self.distinct[i] * 10 > max(self.distinct[j] for j in wordy))
+        prose = [i for i in varied if not are_names(self.cells[i], 0.5) and not self.mostly(NUMBER, i)]
+        prose = [i for i in prose if self.mostly(r"[^!-~]", i) and (not self.repeats(i) or len(prose) == 1)]
+        if wanted is None:
+            usual = [i for i in found or hinted(self.names, "text") if i in self.every]
+            # A usual header does not outweigh a column that holds much more, nor settle a close match.
+            kept = (
+                [i for i in usual if i in varied or not prose] if found else [i for i in usual if i in varied]
+            )
+            rivals = [
+                i
+                for i in prose
+                if i not in kept and 2 * self._size(i) >= max(map(self._size, kept), default=0)
+            ]
+            is_plain = bool(kept) and fold(self.names[kept[0]]) in ("text", "texts", "文本")
+            found = sorted(kept + ([] if is_plain else rivals))
+            if not found:
+                found = _narrow(wordy, lambda i: self.distinct[i] * 2 > max(self.distinct[j] for j in wordy))
+                found = _narrow(found, lambda i: self.mostly(r"[^!-~]", i))
         return self._one("text", self.every if len(self.every) == 1 else found)
 
     def label(self, wanted: Column, text_at: int) -> int:
         found = self._given("label", wanted)
-        if not found:  # Labels repeat, are not dates, and are more than a few stray cells.
-            found = [i for i in self.every if i != text_at and 0 < self.distinct[i] * 2 <= self.rows + 1]
-            found = [i for i in found if not self.mostly(r"^\d+[-/.年]\d+[-/.月]\d", i)]
-            found = _narrow(found, lambda i: len(self.cells[i]) >= 10 and self.repeats(i))
-            found = _narrow(found, lambda i: self.distinct[i] > 1)
-            found = _narrow(found, lambda i: bool(re.search("label|标签", fold(cell(self.names, i)))))
+        if wanted is None:  # Labels repeat, are not dates, and are more than a few stray cells.
+            others = [i for i in self.every if i != text_at and 0 < self.distinct[i] * 2 <= self.rows + 1]
+            others = [i for i in others if not self.mostly(r"^\d+[-/.年]\d+[-/.月]\d", i)]
+            strong = [
+                i for i in others if len(self.cells[i]) >= 10 and self.repeats(i) and self.distinct[i] > 1
+            ]
+            if not any(re.search("label|标签", fold(self.names[i])) for i in found):
+                found = sorted({*found, *strong}) or _narrow(others, lambda i: self.distinct[i] > 1)
+                found = _narrow(found, lambda i: bool(re.search("label|标签", fold(cell(self.names, i)))))
         if found == [text_at]:
             raise ValueError(say("files.same_column", column=describe(found, self.top)))
         return self._one("label", found)
+
+    def is_unlike(self, value: str, i: int) -> bool:
+        """Whether `value` is a name or a question, above texts that are neither."""
+        if re.search(r"[?？:：]$", value):
+            return sum(bool(re.search(r"[?？:：]$", other)) for other in self.cells[i]) * 10 < len(
+                self.cells[i]
+            )
+        is_name = bool(value) and are_names([value]) and not re.search(r"[.!。！,，]", value)
+        return is_name and len(self.cells[i]) > 2 and not are_names(self.cells[i], 0.2)
+
+    def _size(self, i: int) -> int:
+        return sum(map(len, self.cells[i]))
 
     def mostly(self, pattern: str, i: int) -> bool:
         return sum(bool(re.search(pattern, value)) for value in self.cells[i]) * 2 > len(self.cells[i])
@@ -68,7 +102,9 @@ class Columns:
 
     def _given(self, role: str, wanted: Column) -> list[int]:
         by_name = isinstance(wanted, str | None)
-        found = named(self.names, role, wanted) if by_name else [i for i in self.every if i == wanted]
+        found = (
+            named(self.names, role, wanted) if by_name else [i for i in range(len(self.cells)) if i == wanted]
+        )
         if wanted is not None and not found:
             raise ValueError(say("files.no_column", role=role, wanted=wanted, all=self._listed([])))
         return found

@@ -1,49 +1,42 @@
 """Turn a file's bytes into text."""
 
 import re
-from itertools import filterfalse, islice
-from pathlib import Path
 
 import chardet
 
 from helpers.messages import say
 
-# GB18030 is the superset of GBK.
-ENCODINGS = ["utf-8", "utf-16", "gb18030", "big5hkscs", "cp949", "cp1252", "cp1251"]
-_VARIANTS = ["utf-8-sig", "utf-16-le", "utf-16-be"]
-# A cell, or a part of one between digits. GB18030 has digits inside its longest characters.
-_PHRASE = re.compile(rb'(?:[\x81-\xfe]\d[\x81-\xfe]\d|[^\d,;\t"])+')
+# A word of accented letters alone is how Chinese looks in a Western code page.
+_GARBLED = re.compile(r"(?<![\w\xa1-\u017f])[\xa1-\u017f]{2,}(?![\w\xa1-\u017f])")
 
 
-def _evidence(data: bytes) -> bytes:
-    """Each phrase beyond ASCII, once. English would drown a Chinese header, and repeats look like noise."""
-    if b"\0" in data:  # UTF-16 cannot be cut between bytes
-        return data
-    lines = islice(filterfalse(bytes.isascii, data.splitlines()), 2000)
-    phrases = (phrase for line in lines for phrase in _PHRASE.findall(line) if not phrase.isascii())
-    return b"\n".join(dict.fromkeys(phrases))
-
-
-def decode(path: Path, encoding: str | None, notes: list[str]) -> str:
-    data = path.read_bytes()
-    if not encoding:
-        guess = chardet.detect(
-            _evidence(data),
-            include_encodings=ENCODINGS + _VARIANTS,
-            no_match_encoding=None,
-            compat_names=False,
-        )
-        # Nearly any bytes fit some code page. If they are no language, this is UTF-8 with a fault in it.
-        encoding = guess["encoding"] if guess["confidence"] > 0.001 else "utf-8"
+def _fault(data: bytes, encoding: str) -> str:
+    """Where the bytes stop being in this encoding, in a few words."""
     try:
-        content = data.decode(encoding) if encoding else "\0"
-    except LookupError as error:
-        raise ValueError(say("files.no_encoding", encoding=encoding)) from error
+        data.decode(encoding)
     except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode(error.encoding.replace("charmap", "latin-1"), "replace")
-        place = {"line": before.count("\n") + 1, "after": before.rpartition("\n")[2][-20:]}
-        raise ValueError(say("files.wrong_encoding", name=path.name, encoding=encoding, **place)) from error
+        lines = error.object[: error.start].decode(encoding, "replace").split("\n")
+        return say("files.stops_being", encoding=encoding, line=len(lines), after=lines[-1][-20:])
+    return say("files.could_be", encoding=encoding)
+
+
+def decode(data: bytes, file: str, encoding: str | None, notes: list[str]) -> str:
+    is_sure = True
+    if not (name := encoding):
+        guess = chardet.detect(
+            data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, compat_names=False
+        )
+        name, is_sure = guess["encoding"], guess["confidence"] > 0.05
+    try:
+        content = data.decode(name) if name else "\0"
+    except LookupError as error:
+        raise ValueError(say("files.no_encoding", encoding=name)) from error
+    except UnicodeDecodeError as error:
+        raise ValueError(say("files.which_encoding", name=file, found=_fault(data, str(name)))) from error
     if "\0" in content:
-        raise ValueError(say("files.not_text", name=path.name))
-    notes.append(say("files.encoding", encoding=encoding))
+        raise ValueError(say("files.not_text", name=file))
+    if not is_sure or (not encoding and str(name).startswith("cp") and _GARBLED.search(content)):
+        found = " ".join(_fault(data, usual) for usual in ("utf-8", "gb18030"))
+        raise ValueError(say("files.which_encoding", name=file, found=found))
+    notes.append(say("files.encoding", encoding=name))
     return content.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

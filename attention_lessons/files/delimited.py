@@ -9,7 +9,7 @@ from typing import Any
 
 from helpers.messages import say
 
-from .headers import named
+from .headers import fold, named
 
 DELIMITERS = "\t;,|"  # Tabs, rarest in prose, win ties.
 LINES = "\n"  # in place of a delimiter: each line is one cell
@@ -28,6 +28,12 @@ def guess_delimiter(content: str, columns: int) -> str:
         return any(len(row) > 1 and named(row, "text") for row in samples[mark][:20])
 
     best = max(list(filter(has_header, DELIMITERS)) or DELIMITERS, key=regular)
+    lines = [line for line in content.split("\n", 200)[:200] if line.strip()]
+    if regular(best) < 0.9 * len(samples[best]):
+        for mark in "@~^#:":  # usual enough to ask about, but not to choose
+            is_even = len({line.count(mark) for line in lines}) == 1 and mark in lines[0] and len(lines) > 1
+            if is_even and (columns > 1 or named(lines[0].split(mark), "text")):
+                raise ValueError(say("files.which_delimiter", delimiter=mark))
     if columns > 1 or has_header(best):
         return best
     rows = samples[best]
@@ -42,7 +48,15 @@ def read(content: str, delimiter: str, quotes: bool | None, notes: list[str]) ->
     if len(delimiter) != 1 or delimiter in '"\r':
         raise ValueError(say("files.bad_delimiter", delimiter=delimiter))
     notes.append(say("files.lines") if delimiter == LINES else say("files.delimited", delimiter=delimiter))
-    rows = None if quotes is False else _quoted(content, delimiter, quotes)
+    # A spreadsheet quotes every text that has a comma. In a plain list, quotation marks are the writer's own.
+    is_list = (
+        delimiter == LINES
+        and not quotes
+        and re.search(r'(?m)^[^"\n]*,[^"\n]*$', re.sub(r'(?m)^"[^"]*"', "", content))
+    )
+    rows = None if quotes is False or is_list else _quoted(content, delimiter, quotes)
+    if rows and quotes is None:
+        _question_merged(rows, delimiter)
     if rows is None:
         notes.append(say("files.plain_quotes"))
         rows = list(_reader(content, delimiter, quoting=csv.QUOTE_NONE))
@@ -64,8 +78,14 @@ def rejoin(cells: list[str], text_at: int, width: int, delimiter: str, row: int)
 def _quoted(content: str, delimiter: str, quotes: bool | None) -> list[list[str]] | None:
     """The rows under CSV's rules for quotes, or else R's. None for a file that never quotes."""
     failures = []
-    for escape in [None, "\\"] if '\\"' in content else [None]:
-        reader, rows, line = _reader(content, delimiter, strict=True, escapechar=escape), [], 1
+    is_spaced = bool(
+        re.match(
+            rf"([^\n{re.escape(delimiter)}]*{re.escape(delimiter)} )+[^\n{re.escape(delimiter)}]*\n", content
+        )
+    )
+    is_spaced &= f'{delimiter} "' in content
+    for text in dict.fromkeys([content, content.replace('\\"', '""')]):
+        reader, rows, line = _reader(text, delimiter, strict=True, skipinitialspace=is_spaced), [], 1
         try:
             for cells in reader:
                 rows.append(cells)
@@ -78,6 +98,23 @@ def _quoted(content: str, delimiter: str, quotes: bool | None) -> list[list[str]
     if quotes or (delimiter != LINES and len(set(dropwhile(lambda count: count == 0, counts))) != 1):
         raise ValueError(say("files.unclosed_quote", line=failures[0]))
     return None
+
+
+def _question_merged(rows: list[list[str]], delimiter: str) -> None:
+    """Two stray quotation marks make one cell of the lines between them, which still look like rows."""
+
+    def ends(cells: list[str]) -> set[tuple[int, str]]:
+        return {
+            (at, re.sub(r"\d+", "0", fold(cells[at][:99]))) for at in (0, -1) if cells and cells[at].strip()
+        }
+
+    usual = Counter(end for row in rows[:2000] for end in ends(row))
+    is_quoting = any(re.search('[,"]', row[0]) and "\n" not in row[0] for row in rows if row)
+    for number, row in enumerate(rows, 1):
+        lines = [line.split(delimiter) for value in row if "\n" in value for line in value.split("\n")]
+        are_rows = any(usual[end] > 2 for cells in lines if len(cells) > 1 for end in ends(cells))
+        if are_rows or (lines and delimiter == LINES and not is_quoting):
+            raise ValueError(say("files.merged_rows", row=number))
 
 
 def _reader(content: str, delimiter: str, **dialect: Any) -> Any:

@@ -4,6 +4,8 @@ import csv
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from functools import cache
 from numbers import Integral, Number
 from pathlib import Path
 from typing import Any
@@ -23,7 +25,7 @@ _FORMATS = {datetime: "yyyy-mm-dd h:mm:ss", date: "yyyy-mm-dd", time: "h:mm:ss",
 # What XML cannot hold, and an underscore that would itself be read as the start of an escape.
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 # Excel shows a negative number as it stands.
-_STARTS_FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)([\t\r\n]|\s*[=+\-@＝＋－＠])")
+STARTS_FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)([\t\r\n]|\s*[=+\-@＝＋－＠])")
 
 
 def export_predictions(frame: pd.DataFrame, path: str | Path) -> None:
@@ -47,7 +49,7 @@ def write_rows(rows: Iterable[Sequence[Any]], path: str | Path) -> None:
 def _plain(value: Any) -> Any:
     """None, a string, a number, a date or a time."""
     if isinstance(value, str):
-        return value
+        return str(value)
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return None
     if isinstance(value, np.bool_):
@@ -58,7 +60,7 @@ def _plain(value: Any) -> Any:
 def _write_csv(rows: Iterable[list[Any]], path: Path) -> None:
     with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
         guarded = (
-            ["'" + v if isinstance(v, str) and _STARTS_FORMULA.match(v) else v for v in r] for r in rows
+            ["'" + v if isinstance(v, str) and STARTS_FORMULA.match(v) else v for v in r] for r in rows
         )
         csv.writer(file).writerows(guarded)
 
@@ -69,10 +71,15 @@ def _write_workbook(rows: Iterable[list[Any]], path: Path) -> None:
         page._escape_control_characters = _escape  # its own turns the text "_x0041_x0042_" into "_x0041B"
         formats = {kind: book.add_format({"num_format": code}) for kind, code in _FORMATS.items()}
         formats[Integral] = book.add_format({"num_format": "0"})  # or an id shows as 1.23E+11
+        fixed = cache(lambda places: book.add_format({"num_format": f"{0:.{places}f}"}))
         for number, row in enumerate(rows):
             if number == page.xls_rowmax:
                 raise ValueError(say("files.export_too_many", limit=number))
             for column, value in enumerate(map(_for_excel, row)):
+                if isinstance(value, Decimal):  # 13.50 keeps its zero
+                    places = max(-int(value.as_tuple().exponent), 0)
+                    page.write_number(number, column, float(value), fixed(places))
+                    continue
                 suited = (formats[kind] for kind in formats if isinstance(value, kind))
                 page.write(number, column, value, next(suited, None))
 

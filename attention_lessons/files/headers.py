@@ -37,12 +37,13 @@ def hinted(names: list[str], role: str) -> list[int]:
     return [i for i, name in enumerate(spaced) if re.search(rf"(?<![a-z])({words})$", name)]
 
 
-def are_names(cells: list[str]) -> bool:
-    """Whether every cell is short enough for a header, and no number or date."""
-    return all(
+def are_names(cells: list[str], share: float = 1) -> bool:
+    """Whether that share of the cells is short enough for a header, and no number or date."""
+    is_name = (
         len(c.encode(errors="replace")) <= 24 and len(c.split()) <= 3 and not re.match(r"\s*-?\d", c)
         for c in cells
     )
+    return sum(is_name) >= share * len(cells)
 
 
 def is_from_pandas(cells: list[str]) -> bool:

@@ -36,7 +36,7 @@ def unwrap(labels: Labels) -> Labels:
             between = re.sub(_ITEM, "", inside)
             if not between.strip(", \n"):
                 items = [item.strip("'\" ") for item in re.findall(_ITEM, inside)]
-            elif re.search(r"[:\[{]", between) or ("," in between and label[0] == "["):
+            elif label[0] == "{" or (label[0] == "[" and re.search(r"[,\[{]", between)):
                 items = [label, label]
         elif plain.keys() >= set(parts := re.split(r"\s*[#|;,、，；]\s*", label)):  # as doccano joins them
             items = parts

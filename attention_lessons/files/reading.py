@@ -11,10 +11,9 @@ from helpers.messages import say
 
 from .columns import Column, cell, filled
 from .delimited import rejoin
-from .header_row import Header
 from .headers import fold
 from .labels import missing_marks, question_strays, some, unify, unwrap
-from .layout import Layout, find_layout
+from .layout import Header, Layout, find_layout
 from .tables import Rows, Table, read_table
 
 _MIN_ROWS = 10
@@ -63,16 +62,23 @@ def labelled(
     rows, notes, doubts = dict(table.rows), list(table.notes), list[str]()
     wide = {number: cells for number, cells in rows.items() if filled(cells) > 1}
     if not wide:
-        raise ValueError(say("files.one_column", name=table.name))
+        raise ValueError(say("files.one_column", name=table.path.name))
     if len(wide) < _MIN_ROWS:  # too few to tell the columns apart
         raise ValueError(say("files.too_few", least=_MIN_ROWS))
-    layout = find_layout(wide, text, label, header, bool(table.delimiter), notes)
+    layout = find_layout(table, header, notes, text=text, label=label)
+    # Joining two files can leave rows of data above the header.
+    below = {fold(cell(cells, layout.label_at)) for n, cells in wide.items() if n > (layout.header or 0)} - {
+        ""
+    }
+    titles = {
+        n for n in range(layout.header or 0) if fold(cell(wide.get(n, []), layout.label_at)) not in below
+    }
     if table.delimiter:
-        body = {n: cells for n, cells in wide.items() if n != layout.header and n not in layout.titles}
-        rows |= _mend(body, layout, table.delimiter, table.quotes, notes)
+        body = {n: cells for n, cells in wide.items() if n != layout.header and n not in titles}
+        rows |= _mend(body, layout, table.delimiter, notes)
 
     names = None if layout.header is None else rows.pop(layout.header)
-    data = {n: cells for n, cells in rows.items() if n not in layout.titles and cells != names}
+    data = {n: cells for n, cells in rows.items() if n not in titles and cells != names}
     labels = unwrap({number: cell(cells, layout.label_at) for number, cells in data.items()})
     marks = missing_marks(labels, missing, doubts)
     kept, skipped, lost = {}, _CheapToCopy(), []
@@ -80,7 +86,7 @@ def labelled(
         if not filled(cells):
             reason = say("files.blank")
         elif number not in data:
-            reason = say("files.title" if number in layout.titles else "files.repeated_header")
+            reason = say("files.title" if number in titles else "files.repeated_header")
         elif (its_text := cell(cells, layout.text_at)) and labels[number] and labels[number] not in marks:
             kept[number] = labels[number]
             continue
@@ -105,17 +111,13 @@ def labelled(
     return frame
 
 
-def _mend(body: Rows, layout: Layout, delimiter: str, quotes: bool | None, notes: list[str]) -> Rows:
-    """Return the rows that an unquoted delimiter split, rejoined. Stop at rows that stray quotes merged."""
+def _mend(body: Rows, layout: Layout, delimiter: str, notes: list[str]) -> Rows:
+    """Return the rows that an unquoted delimiter split, rejoined."""
     width, text_at, label_at = layout.width, layout.text_at, layout.label_at
     known = Counter(fold(cell(cells, label_at)) for cells in body.values() if not any(cells[width:]))
     del known[""]
     mended = {}
     for number, cells in body.items():
-        if quotes is None:
-            lines = (line for c in cells if "\n" in c for line in c.split("\n"))
-            if any(delimiter in s and fold(cell(s.split(delimiter), label_at)) in known for s in lines):
-                raise ValueError(say("files.merged_rows", row=number))
         extra = len(cells) - width
         if any(cells[width:]) or (extra > 0 and known[fold(cells[label_at])] < 2):
             mended[number] = rejoin(cells, text_at, width, delimiter, number)

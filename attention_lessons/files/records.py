@@ -12,10 +12,14 @@ SUFFIXES = (".jsonl", ".ndjson", ".json")
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
 
 
+class ErrorCell(str):
+    """A spreadsheet's #N/A or the like, which is neither a text nor a label."""
+
+
 def as_string(value: object) -> str:
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False)
-    return "" if value is None or value != value else str(value)  # NaN differs from itself.
+    return "" if value is None or value != value or isinstance(value, ErrorCell) else str(value)
 
 
 def read_json(content: str, notes: list[str]) -> dict[int, list[Any]]:
@@ -87,10 +91,18 @@ def _indexed(records: dict[Any, dict]) -> list[dict]:
     return [{"": index} | record for index, record in records.items()]
 
 
+def _flat(record: dict, start: str = "") -> dict:
+    """A nested field is a column such as data.text."""
+    flat = {}
+    for key, value in record.items():
+        flat |= _flat(value, f"{start}{key}.") if isinstance(value, dict) and value else {start + key: value}
+    return flat
+
+
 def _under_keys(records: list[dict]) -> dict[int, list[Any]]:
     """Keys that differ only in case are one column, unless a record has both."""
     spellings: dict[str, str] = {}
-    for place, record in enumerate(records):
+    for place, record in enumerate(map(_flat, records)):
         renamed = {spellings.setdefault(key.lower(), key): value for key, value in record.items()}
         records[place] = renamed if len(renamed) == len(record) else record
     keys = list(dict.fromkeys(key for record in records for key in record))

@@ -1,7 +1,7 @@
 """Turn a file into rows, numbered as a spreadsheet shows them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,12 +19,24 @@ Rows = dict[int, list[str]]
 
 
 class Table(NamedTuple):
-    name: str
+    path: Path
     rows: Rows  # Row 0 holds names that are on no row of the file, such as JSON's keys.
     values: Mapping[int, list[Any]]  # the same, with numbers and dates as they were
     notes: list[str]
     delimiter: str | None = None
-    quotes: bool | None = None
+    sheet: sheets.Sheet | None = None
+    content: bytes = b""  # of a workbook
+
+    @property
+    def hidden_columns(self) -> set[int]:
+        return self.sheet.hidden[1] if self.sheet and self.sheet.hidden else set()
+
+    def visible(self) -> Iterator[tuple[int, list[str]]]:
+        """The rows that hold something, for a preview. What is hidden is blank."""
+        rows, columns = (self.sheet and self.sheet.hidden) or ((), ())
+        for number, cells in self.rows.items():
+            if number not in rows and any(map(str.strip, cells)):
+                yield number, ["" if i in columns else value for i, value in enumerate(cells)]
 
 
 def read_table(
@@ -42,11 +54,15 @@ def read_table(
     if path.stat().st_size > SIZE_LIMIT:
         raise ValueError(say("files.too_large", name=path.name, limit=SIZE_LIMIT // MEGABYTE))
     values: Mapping[int, list[Any]]
-    # Numbers files cannot be read, but get the message that says how to save them.
-    if path.suffix.lower() in (*sheets.SUFFIXES, ".numbers"):
-        values, delimiter = sheets.read(path, sheet, columns, notes), None
+    data, page = path.read_bytes(), None
+    if data.startswith(sheets.SIGNATURES):
+        page, delimiter = sheets.choose(sheets.sheets_of(data, path.name), sheet, columns), None
+        values = sheets.rows_of(page)
+        notes.append(say("files.workbook", sheet=page.name))
     else:
-        content = decode(path, encoding, notes)
+        content = decode(data, path.name, encoding, notes)
+        if re.match(r"\s*(<(!doctype|\?xml|html|table|meta|head|style)|mime-version:)", content, re.I):
+            raise ValueError(say("files.web_page", name=path.name))
         if path.suffix.lower() in records.SUFFIXES or re.match(r'\s*(\[\s*)?\{\s*"', content):
             values, delimiter = records.read_json(content, notes), None
         elif delimiter is None and records.is_fasttext(content):
@@ -57,4 +73,4 @@ def read_table(
     rows = {number: list(map(records.as_string, cells)) for number, cells in values.items()}
     if not any(c.strip(" ,;\t") for cells in rows.values() for c in cells):
         raise ValueError(say("files.empty", name=path.name))
-    return Table(path.name, rows, values, notes, delimiter, quotes)
+    return Table(path, rows, values, notes, delimiter, page, data if page else b"")

@@ -1,19 +1,30 @@
 """Read a file of texts that have no labels, and keep every row and column of it."""
 
-from collections import Counter
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from helpers.messages import say
 
-from .columns import Column, Columns, cell, describe, filled
+from .columns import Column, cell, filled
 from .delimited import rejoin
-from .header_row import HEADER_WITHIN, Header, find_header, first_full_row, header_notes
 from .labels import some
+from .layout import Header, Layout, find_layout
 from .tables import Table, read_table
+
+
+class Source(NamedTuple):
+    """Where a frame came from, so that the file can be given back."""
+
+    table: Table
+    layout: Layout
+    rows: list[int]  # the file's number for each row of the frame
+    as_read: pd.DataFrame
+
+    def __deepcopy__(self, memo: dict) -> "Source":
+        return self  # pandas copies `attrs` at every operation
 
 
 def read_texts(
@@ -37,22 +48,13 @@ def read_texts(
 
 def whole(table: Table, text: Column, header: Header) -> pd.DataFrame:
     notes, rows = list(table.notes), table.rows
-    full = {number: cells for number, cells in rows.items() if filled(cells)}
-    found, _ = find_header(full, [first_full_row(full)], header, text=text)
+    found, names, width, at, _ = layout = find_layout(table, header, notes, text=text)
     numbers = [number for number in rows if found is None or number > found]
     # Spreadsheets leave empty rows at the end. A lone "" or null is a blank text.
     while numbers and not filled(rows[numbers[-1]]) and len(rows[numbers[-1]]) != 1 and found != 0:
         numbers.pop()
     if not numbers:
-        raise ValueError(say("files.no_rows", name=table.name))
-
-    names = [] if found is None else rows[found]
-    widths = Counter(len(rows[number]) for number in numbers if rows[number])
-    width = max([len(names), *widths])
-    if table.delimiter:
-        width = len(names) or widths.most_common(1)[0][0]
-    body = [rows[number] for number in numbers]
-    at = Columns(names or max(body[:HEADER_WITHIN], key=filled), bool(names), body, width).text(text)
+        raise ValueError(say("files.no_rows", name=table.path.name))
 
     records, rejoined = [], []
     for number in numbers:
@@ -70,14 +72,13 @@ def whole(table: Table, text: Column, header: Header) -> pd.DataFrame:
     for i in [*range(at), *range(at + 1, width)]:
         taken.append(unused(cell(names, i) or str(i), taken))
     frame = pd.DataFrame(records, columns=[*taken[1 : at + 1], "text", *taken[at + 1 :]], dtype=object)
-    notes.append(say("files.text_column", text=describe([at], names)))
-    notes += header_notes(found)
     if rejoined:
         notes.append(say("files.rejoined", delimiter=table.delimiter, rows=some(rejoined)))
     notes.append(say("files.texts", rows=len(frame), blank=int((frame["text"].str.strip() == "").sum())))
     above = [table.values[number] for number in range(1, found or 0)]
     headers = [*names, *[""] * (width - len(names))] if names else None
-    frame.attrs = {"notes": notes, "headers": headers, "above": above}
+    source = Source(table, layout, numbers, frame.copy())
+    frame.attrs = {"notes": notes, "headers": headers, "above": above, "source": source}
     return frame
 
 

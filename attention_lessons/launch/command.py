@@ -6,7 +6,7 @@ from pathlib import Path
 
 from helpers.messages import EDITIONS, say, set_edition
 
-from . import label
+from . import label, print_anything
 from .copying import copy_lessons
 from .lab import open_lab
 
@@ -36,6 +36,7 @@ def main(arguments: list[str] | None = None) -> None:
     if bare := [option for option in further if options.no_open or not option.startswith("-")]:
         parser.error(f"unrecognized arguments: {' '.join(bare)}")
     set_edition(options.edition)
+    print_anything()
     folder = (options.folder or Path(f"attention-lessons-{options.edition}")).expanduser().resolve()
     try:
         lessons = copy_lessons(folder, options.edition)

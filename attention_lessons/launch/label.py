@@ -10,6 +10,7 @@ from pathlib import Path
 from helpers.messages import EDITIONS, say, set_edition
 
 from ..files.atomic import save_new
+from . import print_anything
 
 _READER = ("text", "encoding", "header", "delimiter", "quotes", "sheet")
 
@@ -53,12 +54,11 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _label(options: argparse.Namespace) -> None:
-    from ..files.export import check_suffix
+    from ..files.giving_back import check_target
     from ..files.texts import read_texts
 
     file, output = options.file.expanduser(), options.output and options.output.expanduser()
     if output:
-        check_suffix(output)
         if not output.parent.is_dir():
             raise FileNotFoundError(say("files.no_folder", folder=output.parent))
         if output.resolve() in (file.resolve(), options.model.expanduser().resolve()):
@@ -66,9 +66,11 @@ def _label(options: argparse.Namespace) -> None:
         if output.exists() and not options.overwrite:
             raise ValueError(say("label.exists", name=output))
     frame = read_texts(file, **{name: getattr(options, name) for name in _READER})
+    default = file.with_name(say("label.file", stem=file.stem) + ".xlsx")
+    check_target(frame, output or default)
     print(*map(_as_options, frame.attrs["notes"]), sep="\n")
 
-    from ..estimators.labelling import export_labelled, label_texts, load_model  # PyTorch is slow to load
+    from ..estimators.labelling import export_labelled, label_texts, load_model, summary_of  # slow to load
 
     model = load_model(options.model)
     print(say("label.using", file=file.name, model=options.model.name, classes=model.classes_.tolist()))
@@ -77,11 +79,8 @@ def _label(options: argparse.Namespace) -> None:
     if output:
         write(output)
     else:
-        output = save_new(file.with_name(say("label.file", stem=file.stem) + ".xlsx"), write)
-    blank = answers.label.isna().sum()
-    print(
-        say("label.done", rows=len(frame), path=output, doubtful=answers.doubtful.sum() - blank, blank=blank)
-    )
+        output = save_new(default, write)
+    print(summary_of(answers, output))
 
 
 def _as_options(message: object) -> str:
@@ -92,6 +91,7 @@ def _as_options(message: object) -> str:
 def main(arguments: list[str]) -> None:
     options = _parser().parse_args(arguments)
     set_edition(options.edition)
+    print_anything()
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
         try:

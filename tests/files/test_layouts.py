@@ -70,7 +70,7 @@ def test_two_fasttext_labels_are_refused(save):
         read_labelled(save("".join(f"__label__{y} {t}\n" for t, y in ROWS) + "__label__a __label__b both"))
 
 
-@pytest.mark.parametrize("label", ["[spam]", "none", "C#", "a/b", "very good", "Sci, Tech"])
+@pytest.mark.parametrize("label", ["[spam]", "none", "C#", "a/b", "very good", "Sci, Tech", "(other: misc)"])
 def test_odd_but_real_classes_stay(save, label):
     rows = [*ROWS, *([f"text {n}", label] for n in range(4))]
     assert pairs(read_labelled(save([HEADER, *rows]))) == rows
@@ -128,13 +128,14 @@ def test_nearly_empty_columns_are_not_offered_and_errors_quote_the_headers(save)
 @pytest.mark.parametrize(
     ("encoding", "rows"),
     [
-        ("gbk", [["内容", "类别"], *MANY]),
-        ("gbk", [HEADER, *([t, "正面" if y == "pos" else "负面"] for t, y in MANY)]),
-        ("gbk", [HEADER, *([f"{['很好', '太差'][n % 2]}{n}", str(n % 2)] for n in range(40))]),
         ("gb18030", [HEADER, *CHINESE, ["很好😀", "好评"]]),
         ("cp1252", [HEADER, *MANY, ["The café was naïve", "pos"]]),
         ("cp1252", [HEADER, *MANY * 300, ["I don’t like it", "neg"]]),
         ("utf-8-sig", [HEADER, *MANY, ["\x1b[0m \x96 ~{ab~}", "neg"]]),
+        (
+            "cp1250",
+            [HEADER, *([f"Paczka dotarła późno i była zgnieciona {n}", "ab"[n % 2]] for n in range(12))],
+        ),
         ("cp949", [HEADER, *([f"이 의자는 정말 좋아요 {n}", "ab"[n % 2]] for n in range(12))]),
         ("big5", [HEADER, *([f"這部電影第{n}集", "好壞"[n % 2]] for n in range(12))]),
     ],
@@ -142,6 +143,20 @@ def test_nearly_empty_columns_are_not_offered_and_errors_quote_the_headers(save)
 )
 def test_encodings_that_are_hard_to_tell(save, encoding, rows):
     assert pairs(read_labelled(save(rows, encoding=encoding))) == rows[1:]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["内容", "类别"], *MANY],
+        [HEADER, *([t, "好" if y == "pos" else "差"] for t, y in MANY)],
+        [HEADER, *([f"{['很好', '太差'][n % 2]}{n}", str(n % 2)] for n in range(40))],
+    ],
+)
+def test_a_few_chinese_words_in_gbk_are_asked_about_and_never_garbled(save, rows):
+    with pytest.raises(ValueError, match=r"could be gb18030.*encoding="):
+        read_labelled(save(rows, encoding="gbk"))
+    assert pairs(read_labelled(save(rows, encoding="gbk"), encoding="gb18030")) == rows[1:]
 
 
 @pytest.mark.parametrize("encoding", [None, "utf-8"])
@@ -160,5 +175,5 @@ def test_styles_far_away_are_ignored_and_a_value_far_away_is_refused(workbook):
     assert pairs(frame := read_labelled(path)) == ROWS and "'Data'" in notes(frame)
     book["Data"]["XFD1048576"] = "stray"
     book.save(path)
-    with pytest.raises(ValueError, match="stray value"):
+    with pytest.raises(ValueError, match="stray value in XFD1048576"):
         read_labelled(path)

@@ -14,6 +14,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import helpers
+from tests.lesson_code import with_changes
 from tools.lessons import ROOT, read
 from tools.refresh import execute
 
@@ -37,7 +38,11 @@ def test_every_released_name_takes_its_released_arguments():
         assert list(now.bind_partial(*places).arguments) == places, name
         defaults = [*zip(then.args[::-1], then.defaults[::-1], strict=False)]
         for argument, default in [*defaults, *zip(then.kwonlyargs, then.kw_defaults, strict=True)]:
-            assert repr(now.parameters[argument.arg].default) == ast.unparse(default), (name, argument.arg)
+            if argument.arg != "max_length":  # texts are read whole; the changelog says so
+                assert repr(now.parameters[argument.arg].default) == ast.unparse(default), (
+                    name,
+                    argument.arg,
+                )
 
 
 @pytest.mark.filterwarnings("ignore::helpers.LanguageWarning")  # all models get the same texts
@@ -48,7 +53,10 @@ def test_a_saved_model_gives_the_same_predictions_and_can_be_saved_again(tmp_pat
     old.save(tmp_path / "again")
     for model in (old, type(old).load(tmp_path / "again")):
         texts, probabilities = zip(*expected["probabilities"].items(), strict=True)
-        assert model.get_params() == expected["settings"] and model.classes_.tolist() == expected["classes"]
+        assert (
+            model.get_params().items() >= expected["settings"].items()
+            and model.classes_.tolist() == expected["classes"]
+        )
         assert_allclose(model.predict_proba(texts), probabilities, atol=1e-5)
 
 
@@ -77,6 +85,11 @@ def test_a_released_lesson_runs_to_its_end(learners_copy, number):
     (path,) = learners_copy.glob(f"{number}_*")
     if code(notebook := read(path)) == code(read(ROOT / "notebooks" / path.name)):
         pytest.skip("The released lesson has the code of today's, which nbval runs.")
+    if number == "12" and not os.environ.get("TEST_PRETRAINED"):
+        pytest.skip("It downloads; set TEST_PRETRAINED=1.")
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and number in SHORTER:
+            cell.source = with_changes(cell.source, SHORTER[number])
     execute(notebook, path.parent)  # raises at an error, or at one of the lesson's own asserts
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert not [output for output in outputs if output.get("name") == "stderr"]

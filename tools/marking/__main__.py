@@ -11,6 +11,7 @@ from pathlib import Path
 import nbformat
 
 from attention_lessons.files.atomic import replacing
+from attention_lessons.launch import print_anything
 from helpers.messages import EDITIONS, say, set_edition
 
 from .. import translate
@@ -53,6 +54,7 @@ def main(arguments: list[str] | None = None) -> None:
     add("--megabytes", type=int, default=default.megabytes, help="for one notebook; default: %(default)s")
     options = parser.parse_args(arguments)
     set_edition(options.edition)
+    print_anything()
     try:
         if options.release:
             if options.accept:
