@@ -22,6 +22,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "installed.txt"
+CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 OLDEST, NEWEST = (3, 11), (3, 14)  # the Pythons for which the pinned packages exist
 LONGEST_FOLDER = 67  # Windows allows a path 259 characters, and PyTorch's longest takes the rest
 # Each command's extra in pyproject.toml, and the module that it runs.
@@ -113,8 +114,6 @@ def is_at_home() -> bool:
 def make_environment(anew: bool) -> None:
     if len(str(ROOT)) > LONGEST_FOLDER and not allows_long_paths():
         sys.exit(say("long_path", length=len(str(ROOT)), most=LONGEST_FOLDER))
-    if sys.platform == "linux" and "download.pytorch.org" not in os.environ.get("PIP_EXTRA_INDEX_URL", ""):
-        print(say("cpu", command=again_with("PIP_EXTRA_INDEX_URL", "https://download.pytorch.org/whl/cpu")))
     print(say("mending" if anew and VENV.exists() else "installing"), flush=True)
     STAMP.unlink(missing_ok=True)
     outside = getattr(sys, "_base_executable", sys.executable)  # the user may have activated .venv
@@ -122,11 +121,46 @@ def make_environment(anew: bool) -> None:
         sys.exit(say("no_venv"))
 
 
+def pip(*arguments: str) -> int:
+    # Compiling every module would double the time, and most are never imported.
+    return subprocess.call([PYTHON, "-m", "pip", "install", "--no-compile", *arguments], cwd=ROOT)
+
+
+def torch_here() -> str | None:
+    """The version of the PyTorch in .venv."""
+    found = [
+        *VENV.glob("lib/*/site-packages/torch-*.dist-info"),
+        *VENV.glob("Lib/site-packages/torch-*.dist-info"),
+    ]
+    return found[0].stem.partition("-")[2] if found else None
+
+
 def install_packages(extra: str) -> None:
     pins = [line for line in (ROOT / "requirements.txt").read_text().splitlines() if "==" in line]
-    (VENV / "pins.txt").write_text("\n".join(pins))
-    course = f".[{extra}]" if extra else "."
-    if subprocess.call([PYTHON, "-m", "pip", "install", "-c", ".venv/pins.txt", "-e", course], cwd=ROOT):
+    file, torch, found = (
+        VENV / "pins.txt",
+        next(pin for pin in pins if pin.startswith("torch==")),
+        torch_here(),
+    )
+    ours = [torch, *(file.read_text().split() if file.exists() else [])]  # now, and at the last install
+    if found and f"torch=={found.removesuffix('+cpu')}" not in ours:
+        print(say("own_torch", version=found), flush=True)
+        pins.remove(torch)
+    elif sys.platform == "linux" and (found or "").partition("+")[0] != torch.partition("==")[2]:
+        # PyPI's build brings gigabytes of CUDA. Only this one package is asked of PyTorch's own index.
+        has_chosen = any("pytorch" in os.environ.get(f"PIP_{kind}INDEX_URL", "") for kind in ("", "EXTRA_"))
+        only_torch = [
+            "--no-deps",
+            "--retries=0",
+            "--timeout=20",
+            "--extra-index-url",
+            CPU_INDEX,
+            f"{torch}+cpu",
+        ]
+        if not has_chosen and pip(*only_torch):
+            print(say("cpu"), flush=True)
+    file.write_text("\n".join(pins))
+    if pip("-c", ".venv/pins.txt", "-e", f".[{extra}]" if extra else "."):
         sys.exit(say("unfinished", command=again_with("PIP_INDEX_URL", "https://MIRROR/simple")))
 
 

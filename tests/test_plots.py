@@ -53,7 +53,8 @@ def test_the_heat_map_of_lesson_04_shows_each_sentence_with_its_own_weights():
     names, figure = run_lesson("04", until="heat-map", EPOCHS=200, RATE=0.03, SEEDS=1)
     sentences, numbers, label_names = helpers.CHINESE_SET
     tokens = [sentence.split() for sentence in sentences]
-    alone = [names["model"](*helpers.pad_batch([names["vocab"].encode(t)]))[1][0].detach() for t in tokens]
+    rows = [[names["token_ids"][token] for token in each] for each in tokens]
+    alone = [names["model"](*helpers.pad_batch([row]))[1][0].detach() for row in rows]
     assert all(
         torch.allclose(a, w[: len(a)], atol=1e-5) for a, w in zip(alone, names["weights"], strict=True)
     )

@@ -18,9 +18,12 @@ def installer(tmp_path, monkeypatch):
     """`start.install` in an empty folder. Records what it would run; `status` is what pip returns."""
 
     class Recorder(list):
-        status, lacks = 0, frozenset()
+        status, lacks, asked_for_cpu, cpu_status = 0, frozenset(), 0, 0
 
         def __call__(self, command, **_):
+            if command[-1].endswith("+cpu"):
+                self.asked_for_cpu += 1
+                return self.cpu_status
             self.append(command[2])
             self.last = command
             start.VENV.mkdir(exist_ok=True)
@@ -34,7 +37,7 @@ def installer(tmp_path, monkeypatch):
     for name, path in {"ROOT": "", "VENV": ".venv", "PYTHON": ".venv/python", "STAMP": ".venv/stamp"}.items():
         monkeypatch.setattr(start, name, tmp_path / path)
     for name in ("requirements.txt", "pyproject.toml"):
-        (tmp_path / name).write_text("one")
+        (tmp_path / name).write_text("torch==2.13.0")
     monkeypatch.setattr(subprocess, "call", recorder := Recorder())
     monkeypatch.setattr(start, "has", lambda names: start.PYTHON.exists() and not recorder.lacks & set(names))
     return recorder
@@ -44,7 +47,7 @@ def test_it_installs_again_only_after_a_change_or_a_move(installer, tmp_path, mo
     start.install()
     start.install()
     assert installer == ["venv", "pip"]
-    (tmp_path / "requirements.txt").write_text("two")
+    (tmp_path / "requirements.txt").write_text("torch==2.14.0")
     start.install()
     assert installer.count("pip") == 2
     (moved := tmp_path / "moved").mkdir()
@@ -64,12 +67,39 @@ def test_an_unfinished_install_is_taken_up_again(installer):
     assert installer.count("pip") == 2
 
 
-@pytest.mark.parametrize("platform", ["linux", "darwin"])
-def test_only_linux_is_told_of_the_cpu_build(installer, monkeypatch, capsys, platform):
+@pytest.mark.parametrize(
+    ("platform", "index", "asked"),
+    [
+        ("linux", "", 1),
+        ("linux", "https://mirror/simple", 1),
+        ("linux", "https://pytorch/cu130", 0),
+        ("darwin", "", 0),
+    ],
+)
+@pytest.mark.parametrize("cpu_status", [0, 1])
+def test_linux_takes_the_cpu_build_or_says_so_and_goes_on(
+    installer, monkeypatch, capsys, platform, index, asked, cpu_status
+):
     monkeypatch.setattr(start.sys, "platform", platform)
-    monkeypatch.delenv("PIP_EXTRA_INDEX_URL", raising=False)
+    monkeypatch.delenv("PIP_INDEX_URL", raising=False)
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", index)
+    installer.cpu_status = cpu_status
     start.install()
-    assert ("whl/cpu" in capsys.readouterr().out) == (platform == "linux")
+    assert (
+        installer.asked_for_cpu == asked and installer[-1] == "pip" and start.CPU_INDEX not in installer.last
+    )
+    assert (start.say("cpu") in capsys.readouterr().out) == bool(asked and cpu_status)
+
+
+@pytest.mark.parametrize(
+    ("version", "pins"), [("2.13.0+cpu", "torch==2.14.0"), ("2.13.0+cu130", ""), ("2.9.1", "")]
+)
+def test_an_upgrade_replaces_our_pytorch_and_not_the_users(installer, version, pins):
+    start.install()
+    (start.VENV / f"lib/python3/site-packages/torch-{version}.dist-info").mkdir(parents=True)
+    (start.ROOT / "requirements.txt").write_text("torch==2.14.0")
+    start.install()
+    assert (start.VENV / "pins.txt").read_text() == pins
 
 
 @pytest.mark.parametrize(

@@ -148,7 +148,7 @@ def test_the_rate_slider_shows_crawling_and_diverging():
 
 
 def test_the_gate_sliders():
-    live = run_lesson("04", until="gate-sliders")[1]
+    live = run_lesson("B", until="gate-sliders")[1]
     live.controls["keep"].value, live.controls["write"].value, live.controls["show"].value = 0, 1, 1
     assert "+0.50 new state" in shown(live) and shown(live).endswith("+0.46")
 

@@ -119,7 +119,7 @@ class TextClassifier(ClassifierMixin, Stored):
 
         targets = torch.tensor(np.searchsorted(classes, y))
         with _seeded(self.seed, torch.device(self.device)):
-            featurizer, outcome = self._train(X, targets, boosts, train, held, groups)
+            featurizer, outcome, boosts = self._train(X, targets, boosts, train, held, groups)
         # A fitted model is these attributes alone, so `set_params` changes nothing before the next `fit`.
         self.settings_, self.classes_, self.boosts_ = chosen, classes, boosts
         self.featurizer_, self.network_ = featurizer, outcome.network.eval()
@@ -139,7 +139,7 @@ class TextClassifier(ClassifierMixin, Stored):
         train: np.ndarray,
         held: np.ndarray,
         groups: np.ndarray | None,
-    ) -> tuple[Featurizer, Outcome]:
+    ) -> tuple[Featurizer, Outcome, np.ndarray]:
         """Train on the rows `train`, and stop on `held`. If they are few, start again on both."""
         twice = groups is not None and len(texts) <= FEW_ROWS
         learned = np.union1d(train, held) if twice else train
@@ -157,7 +157,7 @@ class TextClassifier(ClassifierMixin, Stored):
         # A handful of held-out rows cannot tell a network that has not started from one that has finished.
         least = min(self._for_few_rows(network, len(learned)), self.max_epochs) if twice else 1
 
-        weights = torch.tensor(boosts / boosts[targets].mean()).float() if boosts.max() > 1 else None
+        weights = torch.tensor(boosts / boosts[targets.numpy()].mean()).float() if boosts.max() > 1 else None
 
         def examples(part: np.ndarray) -> Examples:
             return Examples([rows[row] for row in part], targets[part], weights)
@@ -173,7 +173,7 @@ class TextClassifier(ClassifierMixin, Stored):
             outcome = trainer(learned).repeat(outcome, self.progress)
         is_thin = twice and int(targets[held].bincount(minlength=len(boosts)).min()) < _FEW_HELD
         if groups is not None and is_thin and len(set(groups)) >= self._folds:
-            folds, crossed = deal(groups, targets.numpy(), self._folds), []
+            folds, crossed = deal(groups, targets.numpy(), self._folds), tried[:0]
             while len(crossed) < self._folds and not outcome.interrupted:
                 run = trainer(np.flatnonzero(folds != len(crossed))).repeat(outcome, self.progress)
                 crossed.append((run.network, np.flatnonzero(folds == len(crossed))))
@@ -182,12 +182,14 @@ class TextClassifier(ClassifierMixin, Stored):
         temperature, shift = outcome.temperature, None
         if is_thin or weights is not None:
             logits = torch.cat([logits_of(network, examples(part).rows) for network, part in tried])
-            temperature, shift = calibrate(logits, torch.cat([targets[part] for _, part in tried]), boosts, 1)
+            temperature, shift, boosts = calibrate(
+                logits, torch.cat([targets[part] for _, part in tried]), boosts, 1
+            )
         for name, parameter in outcome.network.get_submodule("output").named_parameters():
             parameter.detach().div_(temperature)
             if name == "bias" and shift is not None:
-                parameter.detach().add_(shift.to(parameter))
-        return featurizer, outcome
+                parameter.detach().add_(torch.tensor(shift).to(parameter))
+        return featurizer, outcome, boosts
 
     def predict_proba(self, X: Texts | None = None, *, texts: Texts | None = None) -> np.ndarray:
         """[texts, classes] for the texts `X`, with the columns in the order of `classes_`."""

@@ -7,13 +7,14 @@ import numpy as np
 import torch
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin, clone
+from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from helpers.baselines import make_baselines
 from helpers.messages import say
 
 from . import settings
-from .calibration import boosts_of, calibrate
+from .calibration import Calibration, boosts_of, calibrate
 from .holdout import copy_groups, deal
 from .inputs import as_labels, as_texts, check_language
 from .progress import progress_bar
@@ -50,7 +51,9 @@ class CountingClassifier(ClassifierMixin, Stored):
         classes, targets = np.unique(labels, return_inverse=True)
         boosts = boosts_of(targets)
         weight, bias = _linear(model.fit(features, targets, sample_weight=boosts[targets]))
-        temperature, shift = _calibration(model, features, copy_groups(texts, targets), targets, boosts)
+        temperature, shift, boosts = _calibration(
+            model, features, copy_groups(texts, targets), targets, boosts
+        )
         tensors = {"weight": weight / temperature, "bias": bias / temperature + shift}
         tensors |= {"idf": counter.idf_} if self.method == "TF-IDF" else {}
         self.settings_, self.classes_, self.boosts_ = self.get_params(), classes, boosts
@@ -106,20 +109,21 @@ def _linear(model: Any) -> tuple[np.ndarray, np.ndarray]:
 
 def _calibration(
     model: Any, features: Any, groups: np.ndarray, targets: np.ndarray, boosts: np.ndarray
-) -> tuple[float, np.ndarray]:
-    """The temperature and the shift that suit texts which were held out."""
+) -> Calibration:
+    """From cross-validation, or from one fold if every class is large."""
     folds, logits = deal(groups, targets, 5), np.full((len(targets), len(boosts)), np.nan)
     for fold in range(5 if np.bincount(targets).min() < 1000 else 1):
         train = folds != fold
         held = ~train & np.isin(targets, targets[train])
-        if len(set(targets[train])) > 1 and held.any():
-            part = clone(model).fit(features[train], targets[train], sample_weight=boosts[targets[train]])
-            weight, bias = _linear(part)
+        if len(set(targets[train])) > 1 and held.any() and features[train].nnz:
             # A word that only the held-out texts have is one that this model could not know.
-            found = features[held] @ (weight * (features[train].getnnz(axis=0) > 0)).T + bias
+            known = features[:, features[train].getnnz(axis=0) > 0]
+            known = normalize(known) if known.dtype.kind == "f" else known  # TF-IDF rows have a length of 1
+            part = clone(model).fit(known[train], targets[train], sample_weight=boosts[targets[train]])
+            weight, bias = _linear(part)
+            found = known[held] @ weight.T + bias
             logits[held] = found.min(axis=1, keepdims=True)  # for a class that it has not met
             logits[np.ix_(held, part.classes_)] = found
     if not (tried := ~np.isnan(logits[:, 0])).any():
-        return 1.0, -np.log(boosts)
-    temperature, shift = calibrate(torch.tensor(logits[tried]), torch.tensor(targets[tried]), boosts, 0.5)
-    return temperature, shift.numpy()
+        return Calibration(1.0, -np.log(boosts), boosts)
+    return calibrate(torch.tensor(logits[tried]), torch.tensor(targets[tried]), boosts, 0.25)

@@ -17,6 +17,8 @@ from .hub import DEFAULTS
 from .model_folder import PretrainedUnavailable
 from .pooling import PoolingNetwork
 
+_LEAST_WIDTH = 128  # of an encoder that gains from half precision
+
 
 @dataclass(eq=False, repr=False)
 class TransformerClassifier(TextClassifier):
@@ -119,7 +121,7 @@ class TransformerClassifier(TextClassifier):
     def _network(self, encoder: FrozenEncoder, classes: int) -> PoolingNetwork:
         marks = len(encoder.subwords.before), len(encoder.subwords.after)
         top = encoder.give_up_top(int(self.fine_tune))
-        gains = self.device == "cpu" and has_bfloat16() and encoder.width >= 128  # tiny matrices gain nothing
+        gains = self.device == "cpu" and has_bfloat16() and encoder.width >= _LEAST_WIDTH
         if gains if self.bfloat16 is None else self.bfloat16:
             encoder.model.to(torch.bfloat16)
         return PoolingNetwork(encoder.width, classes, marks, self.dropout, top, encoder.window + sum(marks))

@@ -2,13 +2,23 @@
 
 import os
 import shutil
-import tempfile
+import uuid
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from helpers.messages import say
+
+
+@contextmanager
+def _scratch_in(folder: Path) -> Iterator[Path]:
+    """Not mkdtemp: on Windows, a file that is moved out of that keeps its private permissions."""
+    (scratch := folder / f".writing-{uuid.uuid4().hex[:8]}").mkdir()
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 @contextmanager
@@ -21,8 +31,8 @@ def replacing(path: str | Path) -> Iterator[Path]:
     target = path.resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(say("files.no_folder", folder=target.parent))
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".writing-") as folder:
-        temporary = Path(folder) / path.name
+    with _scratch_in(target.parent) as folder:
+        temporary = folder / path.name
         yield temporary
         with temporary.open("r+b") as file:
             os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
@@ -38,8 +48,8 @@ def save_new(path: str | Path, write: Callable[[Path], object]) -> Path:
     """
     path = Path(path).expanduser()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-        temporary = Path(folder) / path.name
+    with _scratch_in(path.parent) as folder:
+        temporary = folder / path.name
         write(temporary)
         content, target, number = _content(temporary), path, 1
         while os.path.lexists(target):

@@ -96,7 +96,7 @@ def _into_workbook(source: Source, names: list[str], added: list[list[Any]], pat
         if (
             isinstance(cell.value, str) and cell.data_type == "s"
         ):  # openpyxl drops the guard of a typed _x0041_
-            cell._value = re.sub(r"_(?=x(?!00[01])[\dA-Fa-f]{4}_)", "_x005F_", cell.value)
+            cell._value = re.sub(r"_(?=x(?!00[01]|005F)[\dA-Fa-f]{4}_)", "_x005F_", cell.value)
     page = book[table.sheet.name]
     taken = [cell.column for cell in page._cells.values() if cell.value is not None]
     last = max([*taken, *(part.max_col for part in page.merged_cells.ranges)])

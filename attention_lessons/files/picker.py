@@ -154,10 +154,8 @@ class FilePicker(Remembering):
             return note(self._job, "#D55E00") + start
         frame = self._job.frame
         if self.labels:
-            headers, first = (
-                [say("picker.row"), *frame],
-                zip(frame.attrs["rows"][:_SHOWN], frame.text, frame.label, strict=False),
-            )
+            headers = [say("picker.row"), *frame]
+            first = ([*row] for row in zip(frame.attrs["rows"], frame.text, frame.label, strict=True))
         else:
             source = frame.attrs["source"]
             headers = self._top.get(source.layout.header) or list(frame)

@@ -93,7 +93,7 @@ def _indexed(records: dict[Any, dict]) -> list[dict]:
 
 def _flat(record: dict, start: str = "") -> dict:
     """A nested field is a column such as data.text."""
-    flat = {}
+    flat: dict = {}
     for key, value in record.items():
         flat |= _flat(value, f"{start}{key}.") if isinstance(value, dict) and value else {start + key: value}
     return flat

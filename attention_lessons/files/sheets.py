@@ -57,7 +57,7 @@ def open_xlsx(content: bytes, values: bool = True) -> Workbook:
 def _xlsx_value(cell: Any) -> Any:
     value, shape = cell.value, cell.number_format
     if cell.data_type == "s":  # Excel writes a control character, such as a carriage return, as _x000D_
-        return re.sub(r"_x(00[01][\dA-F])_", lambda found: chr(int(found[1], 16)), str(value))
+        return re.sub(r"_x(00[01][\dA-F]|005F)_", lambda found: chr(int(found[1], 16)), str(value))
     if cell.data_type != "n":
         return ErrorCell(value) if cell.data_type == "e" else value
     if is_date_format(shape) and 0 <= value < 2_958_466:  # to the year 9999

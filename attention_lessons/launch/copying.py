@@ -46,7 +46,14 @@ def copy_lessons(folder: Path, edition: str) -> Path:
     done = upgrade(folder, course_files(source, _COURSE / "docs"))
     actions = Counter(action for action, _ in done.values())
     for name, (action, beside) in done.items():
-        if action in ("kept", "beside") or (action == "replaced" and name.endswith(".ipynb")):
+        if action in ("kept", "beside", "set_aside") or (action == "replaced" and name.endswith(".ipynb")):
             print(say(f"command.{action}", name=name, beside=beside))
-    print(say("command.copied", count=actions["copied"], replaced=actions["replaced"], folder=folder))
+    print(
+        say(
+            "command.copied",
+            count=actions["copied"],
+            replaced=actions["replaced"] + actions["set_aside"],
+            folder=folder,
+        )
+    )
     return folder

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import shutil
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
-from ..files.atomic import replacing
+from ..files.atomic import replacing, save_new
 
 RECORD = ".attention-lessons.json"  # the fingerprint of each file as it was last handed out
 
@@ -34,7 +36,7 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def upgrade(folder: Path, files: dict[str, bytes]) -> dict[str, tuple[str, str]]:
-    """By name: `copied`, `replaced`, `kept` or `beside`, and for the last the new version's name."""
+    """By name: `copied`, `replaced`, `set_aside`, `kept` or `beside`, and the name of any second file."""
     record: dict[str, str] = {}
     with suppress(FileNotFoundError, TypeError, ValueError):
         record |= json.loads((folder / RECORD).read_bytes())
@@ -45,8 +47,16 @@ def upgrade(folder: Path, files: dict[str, bytes]) -> dict[str, tuple[str, str]]
             if found == new:
                 pass
             elif found is None or found == record.get(name):
-                _write(folder / name, content)
                 done[name] = ("replaced" if found else "copied", "")
+                if name.endswith(".ipynb"):
+                    # Its outputs are the learner's, unless every byte is as it was handed out.
+                    if found and fingerprint("", (folder / name).read_bytes()) != record.get(
+                        f"{name}, as it came"
+                    ):
+                        copy = save_new(folder / "earlier" / name, partial(shutil.copy, folder / name))
+                        done[name] = ("set_aside", copy.relative_to(folder).as_posix())
+                    record[f"{name}, as it came"] = fingerprint("", content)
+                _write(folder / name, content)
             elif record.get(name) == new:
                 done[name] = ("kept", "")  # they have had this version
             else:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
+import helpers
 from attention_lessons.estimators import counting
 from helpers import (
     AttentionClassifier,
@@ -72,13 +73,17 @@ def test_copies_of_texts_that_can_only_be_memorised_do_not_make_it_sure(method):
     assert CountingClassifier("en", method).fit(texts, labels).predict_proba(texts).max() < 0.9
 
 
-def test_the_temperature_is_chosen_on_what_a_model_of_the_other_folds_would_say(monkeypatch):
+@each_method
+def test_the_temperature_is_chosen_on_what_a_model_of_the_other_folds_would_say(monkeypatch, method):
     held_out = []
-    monkeypatch.setattr(counting, "best_temperature", lambda parts, _: (held_out.extend(parts), 1))
-    texts = [f"{'fine ' * 9}{n} film" if n % 2 else f"dull{n}" for n in range(20)]
-    CountingClassifier("en", "naive Bayes").fit(texts, [0, 1] * 10)
-    leads = [(logits[:, 1] - logits[:, 0])[targets == 0] for logits, targets in held_out]
-    priors = [((10 - targets.sum()) / (10 - (targets == 0).sum())).log() for _, targets in held_out]
-    for lead, prior in zip(leads, priors, strict=True):  # a text of new words gets the prior, and no more
-        np.testing.assert_allclose(lead, [prior] * len(lead), atol=1e-5)
-    assert sum(map(len, leads)) == 10
+    monkeypatch.setattr(counting, "calibrate", lambda logits, *_: (held_out.append(logits), (1, 0, 1))[1])
+    texts, labels = (
+        np.array([f"{'fine ' * 9}{n} film" if n % 2 else f"dull{n} film" for n in range(20)]),
+        np.arange(20) % 2,
+    )
+    CountingClassifier("en", method).fit(texts, labels)
+    is_held = np.isin(np.arange(20), [0, 1, 10, 11])  # the first fold
+    alone = helpers.make_baselines("en")[method].fit(texts[~is_held], labels[~is_held])
+    np.testing.assert_allclose(
+        held_out[0].softmax(dim=1)[is_held], alone.predict_proba(texts[is_held]), atol=0.02
+    )

@@ -47,6 +47,6 @@ def test_capitals_are_kept_for_an_encoder_that_knows_them(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["Bert", "Roberta"])
-def test_the_longest_text_that_is_read_fits_the_encoders_positions(tmp_path, kind):
+def test_each_window_fits_the_encoders_positions(tmp_path, kind):
     (row,), cut = FrozenEncoder(write_encoder(tmp_path, kind=kind), None, "en", 999).encode_all(["a " * 99])
-    assert (len(row), cut) == (38, 1)
+    assert (len(row), cut) == (99 + 3 * 2, 0)

@@ -1,8 +1,31 @@
 import numpy as np
 import pytest
 
-from attention_lessons.estimators.holdout import split_rows
+from attention_lessons.estimators.holdout import copy_groups, deal
+from attention_lessons.estimators.holdout import split_rows as split_groups
 from tests.estimators.samples import learner
+
+
+def split_rows(texts, labels, seed):
+    return split_groups(copy_groups(texts, labels), labels, seed)
+
+
+def test_near_copies_are_one_text_but_a_signature_or_another_label_makes_none():
+    end = " Sent from my phone, with kind regards from all of us"
+    texts = [
+        "parcel 7 came two weeks late again",
+        "Parcel 8 came two weeks late again!",
+        "房间很干净，服务也周到",
+        "房间很干净，服务也很周到的",
+    ]
+    texts += ["parcel 7 came two weeks early again", "charged twice", "wrong colour"]
+    assert copy_groups([text + end for text in texts], "aaaabaa").tolist() == [0, 0, 2, 2, 4, 5, 6]
+
+
+def test_each_fold_gets_its_share_of_a_rare_class_and_all_the_copies_of_a_text():
+    groups, labels = np.arange(60) // 2, np.arange(60) // 2 % 6 == 0
+    folds = deal(groups, labels, 5)
+    assert (folds[::2] == folds[1::2]).all() and np.bincount(folds[labels]).tolist() == [2] * 5
 
 
 def test_a_tenth_of_each_class_is_held_out_and_the_seed_chooses_it():

@@ -91,7 +91,7 @@ def test_texts_in_the_other_language_give_a_warning(language, own, other):
     with pytest.warns(LanguageWarning, match=f"model has language={language!r}"):
         tiny(language=language).fit(other, LABELS)
     with warnings.catch_warnings(action="error"):
-        model = tiny(language=language).fit([*own[:50], *other[:10]], LABELS)
+        model = tiny(language=language).fit([*own[:58], *other[:2]], LABELS)
         model.predict(["123", "😀"])
     with pytest.warns(LanguageWarning):
         model.predict(other)

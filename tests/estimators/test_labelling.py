@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 
-from helpers import label_texts
+from helpers import CountingClassifier, label_texts
 
 
-class Given:
+class Given(CountingClassifier):
     """A model whose texts are their own probabilities of "b"."""
 
-    classes_ = np.array(["a", "b"])
+    classes_, boosts_ = np.array(["a", "b"]), np.ones(2)
 
     def __init__(self):
         self.settings_ = {}

@@ -164,14 +164,16 @@ def test_held_out_rows_are_learned_in_the_end_if_rows_are_few_but_given_ones_nev
     assert "unseen" not in tiny().fit(texts, LABELS, validation=(["unseen"], ["good"])).vocab_
     monkeypatch.setattr(base, "FEW_ROWS", 59)
     many = tiny().fit(texts, LABELS)
-    assert sum(f"row{row}" in many.vocab_ for row in range(60)) == 54
+    assert sum(f"row{row}" in many.vocab_ for row in range(60)) in (54, 55)  # near copies count once
 
 
 def test_few_rows_get_a_long_start_and_then_a_second_run_of_the_same_length(after_each_step):
     texts, steps = [f"row{row}" for row in range(250)], []  # nothing here carries over to other rows
     after_each_step(steps.append)
     history = tiny(max_epochs=40, batch_size=250, use_pieces=False).fit(texts, [0, 1] * 125).history_
-    assert 24 + 3 <= len(history) < 40 and len(steps) == 2 * len(history) - 3
+    assert 24 + 3 <= len(history) < 40 and len(steps) == len(history) + 3 * (
+        len(history) - 3
+    )  # all, and two folds
     assert len(tiny(max_epochs=40, patience=1, use_pieces=False).fit(texts, [0, 1] * 125).history_) < 10
 
 

@@ -172,8 +172,8 @@ def test_loading_does_not_look_for_the_pretrained_model(path, tmp_path):
 
 
 def test_a_newer_file_is_explained(path):
-    rewrite(path, lambda description, _: description.update(format_version=3, settings="anything"))
-    with pytest.raises(ValueError, match=r"format version 3.*up to version 2.*Update"):
+    rewrite(path, lambda description, _: description.update(format_version=4, settings="anything"))
+    with pytest.raises(ValueError, match=r"format version 4.*up to version 3.*Update"):
         AttentionClassifier.load(path)
 
 

@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 from torch.testing import assert_close
 
 from attention_lessons.estimators import progress, training
-from attention_lessons.estimators.temperature import FOR_NETWORKS, best_temperature
+from attention_lessons.estimators.calibration import best_temperature
 from attention_lessons.estimators.training import Examples, Trainer, logits_of, running_average
 from tests.estimators.samples import interrupt_at
 
@@ -96,7 +96,7 @@ def test_the_temperature_undoes_overconfidence(boost, temperature):
     # Three times in four, the first class is right: a lead of ln 3 says just that.
     logits, targets = boost * torch.tensor([[math.log(3), 0.0]] * 4), torch.tensor([0, 0, 0, 1])
     loss = cross_entropy(logits / temperature, targets).item()
-    assert best_temperature([(logits, targets)], FOR_NETWORKS) == pytest.approx((loss, temperature))
+    assert best_temperature(logits, targets, None) == pytest.approx((loss, temperature))
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,8 @@ def test_batch_mates_do_not_matter_and_the_order_is_kept(model):
     assert model.predict([]).shape == (0,)
 
 
-def test_a_text_is_cut_where_the_encoder_ends_and_the_user_is_told(model):
+def test_a_text_is_cut_at_the_limit_and_the_user_is_told(model, monkeypatch):
+    monkeypatch.setattr(model.featurizer_, "max_length", 36)
     start = "the " * 36
     with pytest.warns(TextCutWarning, match="1 of 2 texts.*first 36"):
         probabilities = model.predict_proba([start, start + "awful " * 5000])

@@ -177,3 +177,16 @@ def test_styles_far_away_are_ignored_and_a_value_far_away_is_refused(workbook):
     book.save(path)
     with pytest.raises(ValueError, match="stray value in XFD1048576"):
         read_labelled(path)
+
+
+def test_a_usual_name_does_not_settle_two_possible_labels(save):
+    with pytest.raises(ValueError, match=r"label=.*category.*rating"):
+        read_labelled(save([["review", "category", "rating"], *([t, y, len(t) % 2] for t, y in ROWS)]))
+
+
+def test_a_merged_label_counts_in_each_of_its_rows(workbook):
+    rows = sorted(ROWS, key=lambda row: row[1])
+    book = openpyxl.load_workbook(path := workbook(Data=[HEADER, *rows]))
+    book["Data"].merge_cells("B2:B7"), book["Data"].merge_cells("B8:B13")
+    book.save(path)
+    assert pairs(read_labelled(path)) == rows

@@ -1,5 +1,7 @@
 """Lesson 10 on a user's files: nothing stale, nothing lost."""
 
+import random
+import shlex
 import shutil
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from bs4 import BeautifulSoup
 import helpers
 from attention_lessons.estimators.hub import DEFAULTS
 from attention_lessons.files.steps import Stopped
+from attention_lessons.launch.command import main
 from helpers import FilePicker
 from tests.estimators.tiny_encoder import write_encoder
 from tests.files.tables import HEADER, ROWS, as_csv
@@ -85,10 +88,10 @@ def test_results_do_not_pass_to_another_file_or_to_a_changed_one():
 def test_columns_in_doubt_are_picked_from_the_files_headers():
     picker = FilePicker(SAMPLE)
     upload(picker, "a.csv", [["<b>phrase", "mood", "shop"], *([t, y, "st"[len(t) % 2]] for t, y in ROWS)])
-    assert "label=" in picker.view.value and "<b>" not in picker.view.value
-    picker.menus["label"].label = "1 (mood)"
-    assert "header=True" in picker.view.value
+    assert "header=True" in picker.view.value and "<b>" not in picker.view.value
     picker.menus["header"].label = "True"
+    assert "label=" in picker.view.value
+    picker.menus["label"].label = "1 (mood)"
     with FilePicker(SAMPLE).step() as job:
         assert job.frame.to_numpy().tolist() == ROWS
 
@@ -143,3 +146,50 @@ def test_whichever_model_wins_labels_a_file_on_another_day(tmp_path, monkeypatch
 def test_step_4_without_a_model_says_so():
     with pytest.raises(Stopped, match="no saved model"):
         run_cells("step-4", "80f413f5")
+
+
+@pytest.mark.parametrize(
+    ("wrong", "cause"), [("text", "look like ids"), ("label", "label= the right column")]
+)
+def test_the_wrong_column_is_named_and_no_model_is_saved(wrong, cause):
+    upload(
+        picker := FilePicker(SAMPLE), "a.csv", [["no", *HEADER], *([n, *row] for n, row in enumerate(MANY))]
+    )
+    picker.menus[wrong].label = "0 (no)"
+    with pytest.raises(Stopped, match=cause):
+        run_cells("35457a48", "24e720c9")
+    assert not list(Path("my_results").glob("*.model"))
+
+
+def test_near_copies_do_not_flatter_the_score():
+    chance = random.Random(0)
+    texts = [" ".join(f"w{chance.randrange(999)}" for _ in range(8)) for _ in range(30)]
+    rows = [
+        [text + end, "ab"[n % 2]] for n, text in enumerate(texts) for end in ("", "!", " thanks", f" ref {n}")
+    ]
+    upload(FilePicker(SAMPLE), "a.csv", [HEADER, *rows])
+    job = run_cells("35457a48", "efb6fc97")["job"]
+    assert len(job.truth) == 30 and job.intervals["TF-IDF"][0] < 0.5
+
+
+def test_choices_outlast_a_mended_file_and_the_lists_follow_the_header():
+    rows = [["A title"], ["phrase", "mood", "shop"], *([t, y, "st"[len(t) % 2]] for t, y in ROWS)]
+    upload(picker := FilePicker(SAMPLE), "a.csv", rows)
+    picker.menus["header"].label = "True"
+    picker.menus["label"].label = "1 (mood)"
+    upload(picker, "a.csv", rows[:-1])
+    with picker.step() as job:
+        assert job.frame.to_numpy().tolist() == ROWS[:-1]
+        with pytest.raises(AttributeError, match="fram"):
+            _ = job.fram
+
+
+def test_the_printed_command_works():
+    helpers.CountingClassifier("en").fit(*zip(*MANY, strict=True)).save("my model.model")
+    picker = FilePicker("data/new_messages.csv", labels=False)
+    upload(picker, "it's 新.csv", [["a", "b"], *([t, t + " too"] for t, _ in ROWS)])
+    picker.menus["header"].label = "True"
+    picker.menus["text"].label = "1 (b)"
+    line = BeautifulSoup(picker.command("my model.model").html, "html.parser").pre.text
+    main(shlex.split(line)[1:])
+    assert len(helpers.read_texts("my_results/uploads/it's 新_labelled.xlsx", "b")) == 12

@@ -85,3 +85,63 @@ def test_what_a_csv_writer_saves_comes_back(tmp_path_factory, texts, delimiter):
     path = tmp_path_factory.mktemp("saved") / "data.csv"
     path.write_bytes(as_csv([["id", "text"], *rows], delimiter).encode())
     assert read_texts(path).to_numpy().tolist() == rows
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["When did you write?", "What could we do better for you?"],
+        ["提交答卷的时间", "您对我们还有什么意见和建议？"],
+    ],
+)
+def test_a_word_above_dates_is_a_header_however_long(workbook, names):
+    rows = [[datetime.datetime(2026, 3, day, 9), text] for day, text in enumerate(TEXTS, 1)]
+    assert list(read_texts(workbook(Data=[names, *rows])).text) == TEXTS
+
+
+@pytest.mark.parametrize("first", ["Kommentar", "What could we do better for you?"])
+def test_a_first_line_unlike_the_texts_is_asked_about(save, first):
+    with pytest.raises(ValueError, match="header=True or header=False"):
+        read_texts(save("\n".join([first, *TEXTS])))
+
+
+def test_a_nearly_empty_column_is_not_the_text_and_a_full_one_is_asked_about(save):
+    rows = [["Description", "Comment"], *([text, ""] for text in TEXTS[1:]), [TEXTS[0], "call back"]]
+    assert read_texts(save(rows)).text[0] == TEXTS[1]
+    with pytest.raises(ValueError, match=r"text=.*Description.*Comment"):
+        read_texts(save([rows[0], *([text, text + " again"] for text in TEXTS)]))
+
+
+@pytest.mark.parametrize("start", ["", "{},"])
+def test_stray_quotes_never_merge_rows_in_silence(save, start):
+    texts = [*TEXTS[:5], '"great value they said', *TEXTS[5:], 'the screen is 15"']
+    path = save("\n".join(start.format(n) + text for n, text in enumerate(texts)))
+    with pytest.raises(ValueError, match=r"row 6 .*quotes=False"):
+        read_texts(path)
+    assert list(read_texts(path, quotes=False).text) == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        (
+            "a.csv",
+            'id,text\n1,"he said \\"fine\\" then"\n2,"in C:\\temp\\notes"',
+            ['he said "fine" then', "in C:\\temp\\notes"],
+        ),
+        ("a.csv", 'id, text\n1, "slow, dull"\n2, "fine"\n', ["slow, dull", "fine"]),
+        ("a.jsonl", '{"data": {"text": "a b"}, "n": 1}\n{"data": {"text": "c d"}, "n": 2}', ["a b", "c d"]),
+        ("a.xls", "id\ttext\n1\ta b\n2\tc d", ["a b", "c d"]),
+    ],
+)
+def test_no_character_changes(save, name, content, texts):
+    assert list(read_texts(save(content, name)).text) == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [("a.xls", "<html><table><tr><td>a", "web page"), ("a.txt", "id@text\n1@a, b\n2@c d", "delimiter=")],
+)
+def test_the_question_is_the_right_one(save, name, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_texts(save(content, name))

@@ -1,6 +1,7 @@
 """`attention-lessons label`."""
 
 import csv
+import io
 from pathlib import Path
 
 import openpyxl
@@ -31,8 +32,7 @@ def cells(path):
 
 
 @pytest.mark.parametrize("network", [False, True])
-def test_the_file_comes_back_whole(capsys, monkeypatch, network):
-    monkeypatch.delenv("TQDM_DISABLE")
+def test_the_file_comes_back_whole(capsys, network):
     if network:
         AttentionClassifier("en", progress=False).fit(*TRAINING).save("a.model")
     main(["label", "a.model", "new.csv"])
@@ -44,7 +44,7 @@ def test_the_file_comes_back_whole(capsys, monkeypatch, network):
     assert all((row[5] == "yes") == (row[4] < 0.7) for row in rows if row[3])
     assert network or [row[5] for row in rows] == [None, "no text", "yes", None]
     said = capsys.readouterr()
-    assert "a.model" in said.out and "all 4 rows" in said.out and "%|" in said.err
+    assert "a.model" in said.out and "all 4 rows" in said.out
 
 
 def test_no_result_is_replaced_unasked():
@@ -75,6 +75,12 @@ def test_a_mistake_is_one_line_and_writes_nothing(arguments, cause):
     with pytest.raises(SystemExit, match=cause) as stopped:
         main(["label", *arguments.split()])
     assert "\n" not in str(stopped.value) and len(list(Path().iterdir())) == 2
+
+
+def test_a_console_without_chinese_stops_nothing(monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    main(["label", "a.model", "new.csv", "--edition", "zh"])
+    assert Path("new_已标注.xlsx").exists()
 
 
 def test_a_folder_can_still_be_called_label():

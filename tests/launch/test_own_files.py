@@ -52,10 +52,12 @@ def test_train_on_one_file_and_label_another_after_a_restart(browser, lab, tmp_p
 
     run_all(page)
     picker = upload("Step 1", "旧留言.csv")
+    picker.get_by_label("header=").select_option(label="True")
     expect(picker).to_contain_text("set label= to one of")
     picker.get_by_label("label=").select_option(label="1 (问题)")
-    picker.get_by_label("header=").select_option(label="True")
     expect(picker).to_contain_text("Read 152 rows with 3 different labels")
+    shown = saved_outputs(page, folder)  # the old results are gone, and the snapshot has the new choice
+    assert "Trained" not in shown and "Run this cell again" in shown and "1 (问题)" in shown
     run_all(page)
     shown = saved_outputs(page, folder)
     assert "旧留言_TF-IDF.model" in shown and "sample.csv" not in shown and "Traceback" not in shown

@@ -18,8 +18,12 @@ def test_untouched_lessons_are_replaced_and_changed_ones_get_the_new_version_bes
     (tmp_path / "a.ipynb").write_bytes(notebook("one", "", outputs=["it was only run"]))
     (tmp_path / "b.ipynb").write_bytes(notebook("my answer"))
     assert release("one") == {"b.ipynb": ("kept", "")} and b"only run" in (tmp_path / "a.ipynb").read_bytes()
-    assert release("two") == {"a.ipynb": ("replaced", ""), "b.ipynb": ("beside", "b.new.ipynb")}
-    assert release("three")["b.ipynb"] == ("beside", "b.new.ipynb")
+    assert release("two") == {
+        "a.ipynb": ("set_aside", "earlier/a.ipynb"),
+        "b.ipynb": ("beside", "b.new.ipynb"),
+    }
+    assert b"only run" in (tmp_path / "earlier/a.ipynb").read_bytes()
+    assert release("three") == {"a.ipynb": ("replaced", ""), "b.ipynb": ("beside", "b.new.ipynb")}
     (tmp_path / "b.new.ipynb").write_bytes(notebook("my second answer"))
     assert release("four")["b.ipynb"] == ("beside", "b.new2.ipynb")
     contents = [path.read_bytes() for path in sorted(tmp_path.glob("*.ipynb"))]

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from tests.lesson_code import code_of, is_setting, names_in, run, with_changes
-from tools.lessons import FOLDERS, lessons, number
+from tools.lessons import FOLDERS, lessons, number, tagged
 
 CHANGES = [
     ("A", {"NUDGE": 0.5, "STEPS": 1, "RATE": 50}),
@@ -25,13 +25,23 @@ CHANGES = [
 LONG = {
     "P": {"EPOCHS": 0, "SEED": 1},
     "06": {"SEEDS": 1},
-    "07": {"BATCH_SIZE": 500, "SEED": 1, "DROPOUT": 0.9, "WORD_DROPOUT": 0},
+    "07": {"EPOCHS": 1, "BATCH_SIZE": 500, "SEED": 1, "DROPOUT": 0.9, "WORD_DROPOUT": 0},
     "08": {"SEED": 3, "REVIEWS": 5},
     "09": {"STEPS": 25, "SEEDS": 1},
     "10": {"FOLDS": 2, "SEED": 1, "THRESHOLD": 1},
     "11": {"STEPS": 1, "SEED": 1, "SEEDS": 1},
     "12": {"SIZES": [20], "TEST_ROWS": 9},
 }
+
+
+def shorten(notebook, changes):
+    """Make the changes, and let the estimators train for one epoch: the run shows that the code works."""
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code" and not tagged(cell, "exercise")]
+    for cell in cells:
+        cell.source = with_changes(cell.source, changes)
+    cells[
+        0
+    ].source += "\nimport helpers\nhelpers.AttentionClassifier.__init__.__kwdefaults__['max_epochs'] = 1"
 
 
 @pytest.mark.parametrize(("lesson", "changes"), CHANGES)

@@ -11,8 +11,8 @@ from attention_lessons.checks.whose import lesson_of
 from helpers import claims
 from helpers.messages import section, set_edition
 from tests.checks.test_exercises import ANSWERS, IMPORTS
-from tests.lesson_code import exercises, with_changes
-from tests.notebooks.test_poking import CHANGES, LONG
+from tests.lesson_code import exercises
+from tests.notebooks.test_poking import CHANGES, LONG, shorten
 from tests.selection import CORE
 from tools.lessons import FOLDERS, lessons, number, read, tagged
 from tools.refresh import execute
@@ -27,8 +27,8 @@ def work_through(path, answers, changes, folder):
     for cell in cells:
         if tagged(cell, "exercise"):
             cell.source = f"{answers[number(path), cell.id]}\n{cell.source.splitlines()[-1]}"
-        elif changes:
-            cell.source = with_changes(cell.source, changes)
+    if changes:
+        shorten(notebook, changes)
     execute(notebook, folder)
     outputs = [output for cell in cells for output in cell.outputs]
     text = html.unescape("".join(output.get("data", {}).get("text/html", "") for output in outputs))

@@ -5,6 +5,7 @@ import inspect
 import io
 import json
 import os
+import shutil
 import subprocess
 import tarfile
 from functools import reduce
@@ -14,7 +15,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import helpers
-from tests.lesson_code import with_changes
+from attention_lessons.launch.copying import copy_lessons
+from attention_lessons.launch.upgrading import fingerprint
+from tests.notebooks.test_poking import LONG, shorten
 from tools.lessons import ROOT, read
 from tools.refresh import execute
 
@@ -87,9 +90,33 @@ def test_a_released_lesson_runs_to_its_end(learners_copy, number):
         pytest.skip("The released lesson has the code of today's, which nbval runs.")
     if number == "12" and not os.environ.get("TEST_PRETRAINED"):
         pytest.skip("It downloads; set TEST_PRETRAINED=1.")
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and number in SHORTER:
-            cell.source = with_changes(cell.source, SHORTER[number])
+    if number in LONG:
+        shorten(notebook, LONG[number])
     execute(notebook, path.parent)  # raises at an error, or at one of the lesson's own asserts
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert not [output for output in outputs if output.get("name") == "stderr"]
+
+
+def test_a_used_folder_of_the_release_loses_nothing_in_an_upgrade(learners_copy, tmp_path):
+    for path in learners_copy.glob("*.ipynb"):
+        shutil.copy(path, tmp_path)
+    record = {path.name: fingerprint(path.name, path.read_bytes()) for path in tmp_path.glob("*.ipynb")}
+    (tmp_path / ".attention-lessons.json").write_text(json.dumps(record))
+    for name, old, new in [
+        ("01_tokenization", '"execution_count": 1,', '"execution_count": 99,'),
+        ("02_padding", "raise NotImplementedError", "return 1"),
+    ]:
+        path = tmp_path / f"{name}.ipynb"
+        path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    for name in ("my_results/choices.txt", "my_results/a.model", "my_work/attend.py"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name)
+    before = {path: path.read_bytes() for path in tmp_path.rglob("[!.]*.*")}
+    copy_lessons(tmp_path, "en")
+    for path, content in before.items():
+        place = (
+            path if path.parent != tmp_path or path.stem == "02_padding" else tmp_path / "earlier" / path.name
+        )
+        assert place.read_bytes() == content, path.name
+    assert b"keep(" in (tmp_path / "01_tokenization.ipynb").read_bytes()
+    assert (tmp_path / "02_padding.new.ipynb").exists() and (tmp_path / "P_from_an_empty_file.ipynb").exists()

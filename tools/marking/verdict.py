@@ -67,7 +67,7 @@ def judge(work: HandedIn, result: Result, items: list[Item], limits: Limits) -> 
 
 def _doubts(work: HandedIn, errors: dict[str, str]) -> list[str]:
     """Reasons to think that points were lost to something other than a wrong answer."""
-    kinds, first = {step.name: step.kind for step in work.steps}, {}
+    kinds, first = {step.name: step.kind for step in work.steps}, dict[str, str]()
     for name, error in errors.items():
         is_plain_failure = kinds[name] == "test" and not error.startswith(_MISSING)
         if _cause(error) != "not_attempted" and (_cause(error) or not is_plain_failure):

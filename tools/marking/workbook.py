@@ -37,7 +37,7 @@ class Workbook:
             raise ValueError(say("grade.bad_workbook", name=path)) from error
         # The teacher may have added sheets, and a title above the headers.
         tops = (c for sheet in self.book for row in sheet.iter_rows() for c in row if c.value == "file")
-        top = next((c for c in tops if "record" in [other.value for other in c.parent[c.row]]), None)
+        top: Any = next((c for c in tops if "record" in [other.value for other in c.parent[c.row]]), None)
         if path.exists() and not top:
             raise ValueError(say("grade.bad_workbook", name=path))
         self.sheet, self.top = (top.parent, top.row) if top else (self.book.active, 1)
