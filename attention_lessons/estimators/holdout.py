@@ -25,7 +25,7 @@ def copy_groups(texts: Iterable[str], labels: Iterable[Any]) -> np.ndarray:
     words = [frozenset(_WORD.findall(normalize(text))) for text in texts]
     counts = Counter(word for found in words for word in found)
     usual = {word for word, count in counts.items() if count > len(texts) / 2}
-    firsts, under = dict[str, int](), defaultdict[str, list[int]](list)
+    firsts, under = dict[str, int](), defaultdict[tuple, list[int]](list)
     for row, (text, label) in enumerate(zip(texts, labels, strict=True)):
         if (key := text_key(text)) in firsts:
             continue
@@ -48,7 +48,7 @@ def deal(groups: np.ndarray, labels: np.ndarray, folds: int) -> np.ndarray:
 
 def split_rows(groups: np.ndarray, labels: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Row numbers for training, and for validation: a tenth of each class's different texts."""
-    copies, by_class = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
+    copies, by_class = defaultdict(list), defaultdict(list)
     for row, group in enumerate(groups):
         copies[group].append(row)
     for rows in copies.values():

@@ -27,7 +27,7 @@ def write(path: Path, lines: list[dict[str, Any]], items: list[Item]) -> None:
 def typed_rows(path: Path, written: dict[str, dict[str, Any]], items: list[Item]) -> list[Row]:
     """The teacher's part of each line: whatever differs from what was computed for it, which is `written`."""
     frame = read_texts(path, text="file", header=True).rename(columns={"text": "file", "text_2": "text"})
-    marks, rows = ["total", *(item.name for item in items)], dict[str, dict]()
+    marks, rows = ["total", *(item.name for item in items)], dict[str, Row]()
     for at, line in enumerate(frame.to_dict("records")):
         cells = {name: (value or "").removeprefix("'") for name, value in line.items()}
         file = cells.pop("file")

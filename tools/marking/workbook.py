@@ -36,8 +36,9 @@ class Workbook:
         except (BadZipFile, KeyError) as error:
             raise ValueError(say("grade.bad_workbook", name=path)) from error
         # The teacher may have added sheets, and a title above the headers.
-        tops = (c for sheet in self.book for row in sheet.iter_rows() for c in row if c.value == "file")
-        top: Any = next((c for c in tops if "record" in [other.value for other in c.parent[c.row]]), None)
+        cells: list[Any] = [c for sheet in self.book for row in sheet.iter_rows() for c in row]
+        tops = [c for c in cells if c.value == "file"]
+        top = next((c for c in tops if "record" in [other.value for other in c.parent[c.row]]), None)
         if path.exists() and not top:
             raise ValueError(say("grade.bad_workbook", name=path))
         self.sheet, self.top = (top.parent, top.row) if top else (self.book.active, 1)
