@@ -27,9 +27,9 @@ def write(path: Path, lines: list[dict[str, Any]], items: list[Item]) -> None:
 def typed_rows(path: Path, written: dict[str, dict[str, Any]], items: list[Item]) -> list[Row]:
     """The teacher's part of each line: whatever differs from what was computed for it, which is `written`."""
     frame = read_texts(path, text="file", header=True).rename(columns={"text": "file", "text_2": "text"})
-    marks, rows = ["total", *(item.name for item in items)], dict[str, Row]()
+    marks, rows = ["total", *(item.name for item in items)], dict[str | int, Row]()
     for at, line in enumerate(frame.to_dict("records")):
-        cells = {name: (value or "").removeprefix("'") for name, value in line.items()}
+        cells: dict[str, Any] = {name: (value or "").removeprefix("'") for name, value in line.items()}
         file = cells.pop("file")
         # A code page that lacks a letter saves it as a question mark.
         alike = [name for name in written if re.fullmatch(re.sub(r"\\\?|[^ -~]", ".", re.escape(file)), name)]

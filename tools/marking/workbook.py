@@ -26,6 +26,8 @@ _OURS = ("file", "note", "page", "record")
 
 
 class Workbook:
+    book: Any
+
     def __init__(self, path: Path, items: list[Item]) -> None:
         self.path, self.items = path, items
         try:
@@ -36,9 +38,8 @@ class Workbook:
         except (BadZipFile, KeyError) as error:
             raise ValueError(say("grade.bad_workbook", name=path)) from error
         # The teacher may have added sheets, and a title above the headers.
-        cells: list[Any] = [c for sheet in self.book for row in sheet.iter_rows() for c in row]
-        tops = [c for c in cells if c.value == "file"]
-        top = next((c for c in tops if "record" in [other.value for other in c.parent[c.row]]), None)
+        rows = (row for sheet in self.book for row in sheet.iter_rows())
+        top = next((row[0] for row in rows if {"file", "record"} <= {cell.value for cell in row}), None)
         if path.exists() and not top:
             raise ValueError(say("grade.bad_workbook", name=path))
         self.sheet, self.top = (top.parent, top.row) if top else (self.book.active, 1)
