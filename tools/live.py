@@ -20,7 +20,7 @@ MOST_STATES = 7000
 
 
 def load(lesson: Path) -> dict[str, Any]:
-    """`widgets` by cell id, and the `settings` of the browser's model, if the lesson has one."""
+    """`widgets` by cell id, and the browser's `model`, if the lesson has one."""
     path = generated_for(lesson, "widgets")
     return json.loads(path.read_bytes()) if path and path.exists() else {"widgets": {}}
 
@@ -49,7 +49,6 @@ def store(lesson: Path, notebook: NotebookNode, file: Path) -> None:
 def dump(file: str, *model: Any) -> None:
     """In the lesson's kernel."""
     from attention_lessons.walkthrough.portable import portable
-    from attention_lessons.walkthrough.widget import browser_settings
     from helpers import Live, Walkthrough
 
     widgets: dict[str, Any] = {}
@@ -58,8 +57,7 @@ def dump(file: str, *model: Any) -> None:
             widgets[name] = {"kind": "walkthrough", "presets": widget.settings["presets"]}
         elif isinstance(widget, Live) and widget.controls:
             widgets[name] = every_state(widget)
-    settings = {"settings": browser_settings(portable(*model), [])} if model else {}
-    Path(file).write_text(json.dumps({"widgets": widgets} | settings))
+    Path(file).write_text(json.dumps({"widgets": widgets} | ({"model": portable(*model)} if model else {})))
 
 
 def every_state(live: Any) -> dict[str, Any] | None:

@@ -57,9 +57,12 @@ CODE = {
 }
 
 
-def browser_settings(model: dict[str, Any], presets: Sequence[str]) -> dict[str, Any]:
+def browser_settings(
+    model: dict[str, Any], presets: Sequence[str], edition: str | None = None
+) -> dict[str, Any]:
     """All that the browser's views take, in the reader's edition."""
-    words = section("views") | section("widgets") | section("walk") | {"limit": str(MAX_CHARACTERS)}
+    words = section("views", edition) | section("widgets", edition) | section("walk", edition)
+    words["limit"] = str(MAX_CHARACTERS)
     return {"model": model, "presets": list(presets), "words": words, "code": CODE[model["cell"]]}
 
 

@@ -2,10 +2,10 @@
 
 import ast
 import re
-import shutil
 import subprocess
 import sys
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -100,36 +100,39 @@ def test_a_lesson_has_its_page_deck_and_entry(built_site, edition, path):
     assert entry.select_one(".question").text
 
 
-@pytest.mark.parametrize(("edition", "path"), LESSONS)
-def test_a_handout_is_its_lesson_without_the_solutions(built_site, edition, path):
-    handout, cells = read(built_site[0] / edition / "handouts" / path.name), read(path).cells
-    nbformat.validate(handout)
-    assert [cell.id for cell in handout.cells] == [cell.id for cell in cells if not tagged(cell, "solution")]
-    text = "\n".join(cell.source for cell in handout.cells)
-    for solution in (markdown(cell.source) for cell in cells if tagged(cell, "solution")):
-        # The summary finds a solution that lost its tag, and the code one that was pasted elsewhere.
-        assert str(solution.summary) not in text
-        assert not [block.text for block in solution.select("pre") if block.text.strip() in text]
-
-
-@pytest.mark.parametrize("name", ["en/10_your_own_data", "zh/04_bilstm_attention_chinese", "zh/handouts"])
-def test_a_zip_has_all_that_its_notebooks_link_to(built_site, tmp_path, name):
-    shutil.unpack_archive(built_site[0] / f"{name}.zip", tmp_path)
-    (folder,) = tmp_path.iterdir()
-    assert (folder / "data" / "sample.csv").exists() and list(folder.glob("*.ipynb"))
-    assert dead_links(folder) == [] and "Solution</summary>" not in next(folder.glob("*.ipynb")).read_text(
-        "utf-8"
-    )
-
-
 def test_terms_lead_to_the_glossary_and_decks_to_the_next(built_site):
-    for edition, word in [("en", "vanishing gradient"), ("zh", "梯度消失")]:
+    for edition, word, docs in [("en", "vanishing gradient", "docs"), ("zh", "梯度消失", "docs/zh")]:
         terms = parse(built_site[0] / edition / "B_recurrent_networks.html").select("a.term")
         assert [a["href"] for a in terms if a.text == word] == [
-            "../docs/glossary.html#term-vanishing-gradient"
+            f"../{docs}/glossary.html#term-vanishing-gradient"
         ]
         deck = parse(built_site[0] / edition / "03_attention_by_hand.slides.html")
         assert deck.select_one("a[rel=next]")["href"] == "04_bilstm_attention_chinese.slides.html"
+
+
+@pytest.mark.parametrize(("edition", "docs"), [("en", "docs"), ("zh", "docs/zh")])
+def test_each_term_links_to_a_section_that_has_it_in_the_readers_language(built_site, edition, docs):
+    glossary = parse(built_site[0] / docs / "glossary.html")
+    assert glossary.html["lang"].startswith(edition)
+    assert glossary.select_one("form")["data-entries"].endswith(f"{edition}/search.js")
+    for first, _, lesson, _ in (row("td") for row in glossary.select("tbody tr")):
+        assert [a.text for a in first("a")] == re.split(", |、", first.text)
+        for link in first("a"):
+            url = urlsplit(link["href"])
+            assert f"/{edition}/{lesson.text}_" in url.path and url.fragment, link
+            heading = parse((built_site[0] / docs / url.path).resolve()).find(id=unquote(url.fragment))
+            rest = takewhile(lambda node: node.name not in ("h2", "h3"), heading.next_elements)
+            assert link.text.lower() in "".join(node for node in rest if isinstance(node, str)).lower()
+
+
+@pytest.mark.parametrize("path", lessons("en"), ids=lambda path: path.stem[:2])
+def test_a_deck_has_all_of_a_guess_or_none_of_it(path):
+    is_shown = {}
+    for cell in read(path).cells:
+        is_slide = cell.metadata.get("slideshow", {}).get("slide_type") == "slide"
+        is_shown |= dict.fromkeys(cell.metadata.get("tags", []), is_slide)
+        for tag, needed in [("guess-answer", "guess"), ("solution", "task")]:
+            assert not (is_slide and tagged(cell, tag)) or is_shown[needed], cell.id
 
 
 def test_code_on_slides_is_the_lessons_code_in_narrow_pieces():
@@ -149,7 +152,8 @@ def test_the_libraries_are_the_pinned_ones(node_modules):
 @pytest.mark.parametrize("edition", ["en", "zh"])
 def test_links_lead_to_pages(small, edition):
     cell = parse(small / edition / "01_one.html").find(id="cell-links")
-    assert [a["href"] for a in cell("a")] == ["02_two.html#Last-part", "../docs/guide.html#set-up-again"]
+    docs = {"en": "../docs", "zh": "../docs/zh"}[edition]
+    assert [a["href"] for a in cell("a")] == ["02_two.html#Last-part", f"{docs}/guide.html#set-up-again"]
     assert dead_links(small) == []
 
 

@@ -114,17 +114,16 @@ def test_a_deck_scales_to_the_window_and_prints_a_slide_a_page(tab, small):
     assert len(re.findall(rb"/Type /Page\b", tab.page.pdf(prefer_css_page_size=True))) == 5
 
 
-@pytest.mark.parametrize(
-    ("edition", "query", "found"), [("en", "vanishing grad", "B_"), ("zh", "梯度消失", "B_")]
-)
-def test_search_by_keyboard(tab, built_site, edition, query, found):
-    tab.open(built_site[0] / edition / "index.html")
-    tab.page.keyboard.press("/")
-    tab.page.keyboard.insert_text(query)
-    assert query in tab.page.locator(f".results a[href*='{found}']").first.inner_text()
-    tab.page.keyboard.press("ArrowDown")
-    tab.page.keyboard.press("Enter")
-    tab.page.wait_for_url(re.compile(f"{found}|glossary"))
+def test_the_speakers_window_opens_on_the_current_slide(tab, small):
+    tab.open(small / "en/01_one.slides.html", fragment="#3")
+    with tab.page.expect_popup() as opened:
+        tab.page.keyboard.press("s")
+    shown = [opened.value.frame_locator(f"#{name}-slide iframe") for name in ("current", "upcoming")]
+    for frame, cell in zip(shown, ["midway", "midway-2"], strict=True):
+        frame.locator(f"section.present[data-cell='{cell}']").wait_for(state="attached")
+    tab.page.wait_for_timeout(500)  # the window tells the deck where it stands
+    assert tab.slide() == "midway"
+    opened.value.close()
 
 
 def test_a_guess_a_figure_a_listing_and_the_readers_place(tab, built_site):

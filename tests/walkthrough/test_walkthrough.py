@@ -72,7 +72,7 @@ def test_the_site_has_the_model_that_the_lesson_trains(lesson, language):
     (path,) = named([lesson])
     if records.load(path)["arithmetic"] != records.arithmetic():
         pytest.skip("Trained numbers are compared exactly only on the kind of computer that stored them.")
-    assert model_of(lesson, language)[1] == live.load(path)["settings"]["model"]
+    assert model_of(lesson, language)[1] == live.load(path)["model"]
 
 
 @each_model

@@ -26,7 +26,7 @@ _OURS = ("file", "note", "page", "record")
 
 
 class Workbook:
-    book: Any
+    top: int  # the row of the headers
 
     def __init__(self, path: Path, items: list[Item]) -> None:
         self.path, self.items = path, items

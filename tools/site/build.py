@@ -20,7 +20,7 @@ from ..lessons import FOLDERS, ROOT, in_reading_order, number
 from .assets import HERE, write, write_assets
 from .documents import Document, folded, read_doc, read_lesson
 from .folder import replacing
-from .glossary import link_terms, terms_in
+from .glossary import link_glossary, link_terms
 from .handouts import handouts, write_zip
 from .links import Links
 from .search import search_script
@@ -46,46 +46,50 @@ def build(out: Path, folders: Mapping[str, Path] = FOLDERS, docs: Path = ROOT / 
     docs = docs.resolve()
     sources = {name: in_reading_order(path.resolve()) for name, path in folders.items()}
     sources = {edition: paths for edition, paths in sources.items() if paths}
-    doc_sources = sorted(docs.rglob("*.md"))
-    links = Links(
-        {path: f"docs/{path.relative_to(docs).with_suffix('.html').as_posix()}" for path in doc_sources}
-    )
+    english = sorted(docs.glob("*.md"))
+    # An edition shows the English page where it has none of its own.
+    doc_sources = {
+        edition: [own if (own := docs / edition / path.name).exists() else path for path in english]
+        for edition in sources
+    }
+    doc_places = {
+        edition: {path: f"docs/{edition}/{path.stem}.html".replace("/en/", "/") for path in paths}
+        for edition, paths in doc_sources.items()
+    }
 
     with replacing(out) as site:
-        links.places |= _copy(docs / "images", site, "docs/images")
-        for edition, paths in sources.items():
-            links.places |= {path: f"{edition}/{path.stem}.html" for path in paths}
+        places, broken = _copy(docs / "images", site, "docs/images"), list[str]()
+        for edition, paths in reversed(sources.items()):
+            places |= doc_places[edition] | {path: f"{edition}/{path.stem}.html" for path in paths}
             for name in ("images", "data"):
-                links.places |= _copy(folders[edition] / name, site, f"{edition}/{name}")
+                places |= _copy(folders[edition] / name, site, f"{edition}/{name}")
 
-        course = {edition: [read_lesson(path, links) for path in paths] for edition, paths in sources.items()}
-        pages = {path: read_doc(path, links) for path in doc_sources}
-        # An edition has the English page where it has none of its own.
-        manuals = {
-            edition: {p.stem: pages.get(docs / edition / p.name, pages[p]) for p in pages if p.parent == docs}
-            for edition in course
-        }
-        terms = {edition: terms_in(manuals[edition].get("glossary"), edition) for edition in course}
+        course, manuals = {}, {}
+        for edition, paths in sources.items():
+            links = Links(places | doc_places[edition], broken)
+            course[edition] = [read_lesson(path, links, edition) for path in paths]
+            manuals[edition] = {path.stem: read_doc(path, links) for path in doc_sources[edition]}
         for edition, lessons in course.items():
             render = partial(_render, site, edition, course, manuals)
             manual, advice = manuals[edition], advice_in(manuals[edition].get("teaching"))
-            write(site / edition / "search.js", search_script([*lessons, *manual.values()]))
+            terms = link_glossary(manual.get("glossary"), lessons, edition)
+            write(site / edition / "search.js", search_script([*lessons, *manual.values()], terms))
             showcase = next((page for page in lessons if page.name.startswith(SHOWCASE[edition])), None)
             for place in [f"{edition}/index.html", *["index.html"] * (edition == next(iter(course)))]:
                 render("front.html", place, showcase=showcase)
-            for page in manual.values():
-                if edition == "en" or page is not manuals.get("en", {}).get(page.name):
-                    render("page.html", page.place, page=page, siblings=list(manual.values()))
+            for path, page in zip(doc_sources[edition], manual.values(), strict=True):
+                page.is_untranslated = edition != "en" and path in english and page.name != "glossary"
+                render("page.html", page.place, page=page, siblings=list(manual.values()))
             for path, lesson in zip(sources[edition], lessons, strict=True):
                 slides = slides_of(lesson, advice.get(number(path)), WORDS[edition])
                 render("deck.html", f"{edition}/{lesson.name}.slides.html", page=lesson, slides=slides)
-                link_terms(lesson, terms[edition], "../docs/glossary.html")
+                link_terms(lesson, terms, f"../{manual['glossary'].place}" if terms else "")
                 render("page.html", lesson.place, page=lesson, siblings=lessons)
             _write_handouts(site / edition, handouts(folders[edition], docs), sources[edition])
         write_assets(site)
 
     missing = [f"the {edition} edition has no lessons" for edition in folders if edition not in sources]
-    return missing + list(dict.fromkeys(links.broken))
+    return missing + list(dict.fromkeys(broken))
 
 
 def _render(

@@ -7,6 +7,8 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 from nbformat import NotebookNode
 
+from attention_lessons.walkthrough.widget import browser_settings
+
 from .. import live
 from ..lessons import read, tagged
 from . import markup
@@ -21,6 +23,10 @@ class Cell:
     source: NotebookNode | None = None
     code: str = ""  # highlighted
 
+    @property
+    def is_answer(self) -> bool:
+        return bool({"solution", "hint", "answer", "take-away"} & set(self.classes))
+
 
 @dataclass
 class Document:
@@ -33,6 +39,7 @@ class Document:
     contents: list[tuple[str, str]] = field(default_factory=list)
     cells: list[Cell] = field(default_factory=list)
     live: dict[str, Any] = field(default_factory=dict)
+    is_untranslated: bool = False
 
 
 def _outline(path: Path, links: Links, headings: list[Tag]) -> Document:
@@ -55,8 +62,10 @@ def read_doc(path: Path, links: Links) -> Document:
     return doc
 
 
-def read_lesson(path: Path, links: Links) -> Document:
+def read_lesson(path: Path, links: Links, edition: str) -> Document:
     cells, alive = [], live.load(path)
+    if "model" in alive:
+        alive["settings"] = browser_settings(alive.pop("model"), [], edition)
     for cell in read(path).cells:
         if cell.cell_type == "markdown":
             html = markup.markdown(cell.source, cell.get("attachments"))

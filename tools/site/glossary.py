@@ -1,10 +1,13 @@
-"""Link a lesson's terms to the glossary, each where it first appears."""
+"""Link the glossary to where each term is taught, and a lesson's terms to the glossary."""
 
+import posixpath
 import re
 from typing import NamedTuple
+from urllib.parse import quote
 
-from bs4 import NavigableString
+from bs4 import NavigableString, Tag
 
+from . import markup
 from .documents import Document
 
 
@@ -13,16 +16,50 @@ class Term(NamedTuple):
     anchor: str
     meaning: str
     lesson: str  # the one that defines it
+    taught_at: str  # the section, as a place in the site
+    other_names: list[str]  # in the other language
 
 
-def terms_in(glossary: Document | None, edition: str) -> list[Term]:
-    """Longest first. It also gives each row of the glossary its anchor."""
-    terms = []
-    for row in (row for cell in (glossary.cells if glossary else []) for row in cell.html.select("tbody tr")):
-        english, chinese, lesson, meaning = (cell.text for cell in row.select("td"))
-        row["id"] = anchor = "term-" + re.sub(r"\W+", "-", english.split(", ")[0].lower())
-        words, gloss = (english.split(", "), meaning) if edition == "en" else (chinese.split("、"), english)
-        terms += [Term(word, anchor, gloss, lesson) for word in words]
+def _pattern(word: str) -> re.Pattern:
+    return re.compile(rf"(?<![A-Za-z-]){re.escape(word)}s?(?![A-Za-z-])", re.I)
+
+
+def _taught_at(lesson: Document, word: str) -> str:
+    """The first section that has `word` in bold, or else in its heading, or else at all."""
+    pattern, place, found = _pattern(word), lesson.place, []
+    prose = (cell for cell in lesson.cells[1:] if "markdown" in cell.classes and not cell.is_answer)
+    for part in (part for cell in prose for part in markup.sections(cell.html)):
+        if heading := part.select_one(markup.HEADINGS):
+            place = f"{lesson.place}#{quote(str(heading['id']))}"
+        bold = [tag.text for tag in part.select("strong")]
+        signs = [any(map(pattern.fullmatch, bold)), any(map(pattern.search, bold))]
+        signs += [bool(heading and pattern.search(heading.text)), bool(pattern.search(part.text))]
+        found += [(signs.index(True), place)] if any(signs) else []
+    return min(found, key=lambda each: each[0])[1] if found else lesson.place
+
+
+def link_glossary(glossary: Document | None, lessons: list[Document], edition: str) -> list[Term]:
+    """Lay out the glossary for a reader of `edition`, and return its terms, longest first."""
+    if not glossary:
+        return []
+    terms, by_number = [], {lesson.name.partition("_")[0]: lesson for lesson in lessons}
+    for row in (row for cell in glossary.cells for row in cell.html.select("tr")):
+        english, chinese, number, *meanings = row.select("td, th")
+        names = [english.text.split(", "), chinese.text.split("、")]
+        own, other = (0, 1) if edition == "en" else (1, 0)
+        first, meaning = [english, chinese][own], meanings[own]
+        row.insert(0, first)
+        meanings[other].decompose()
+        if not (lesson := by_number.get(number.text)):
+            continue
+        row["id"] = anchor = "term-" + re.sub(r"\W+", "-", names[0][0].lower())
+        first.clear()
+        for word in names[own]:
+            place = _taught_at(lesson, word)
+            terms.append(Term(word, anchor, meaning.text, number.text, place, names[other]))
+            link = Tag(name="a", attrs={"href": posixpath.relpath(place, posixpath.dirname(glossary.place))})
+            link.string = word
+            first.extend([(", ", "、")[own], link] if first.contents else [link])
     return sorted(terms, key=lambda term: -len(term.word))
 
 
@@ -39,7 +76,7 @@ def link_terms(lesson: Document, terms: list[Term], address: str) -> None:
         t for t in texts if not t.find_parent(["a", "code", "summary"]) and not t.find_parent(class_="math")
     ]
     for term in terms:
-        pattern = re.compile(rf"(?<![A-Za-z-]){re.escape(term.word)}s?(?![A-Za-z-])", re.I)
+        pattern = _pattern(term.word)
         for place, text in enumerate(texts):
             if not text.parent or not (found := pattern.search(text)):
                 continue

@@ -2,20 +2,22 @@
 
 import json
 from collections.abc import Iterable
+from typing import Any
 from urllib.parse import quote
 
 from . import markup
 from .documents import Document
+from .glossary import Term
 
 
-def search_script(pages: Iterable[Document]) -> str:
-    """An entry for each section. Solutions and outputs are left out."""
-    entries: list[dict[str, str]] = []
+def search_script(pages: Iterable[Document], terms: list[Term]) -> str:
+    """An entry for each section, with the terms that it defines. Answers and outputs are left out."""
+    entries: list[dict[str, Any]] = []
     for page in pages:
         title = markup.parse(page.title).text
         entries.append({"page": title, "heading": "", "url": page.place, "text": ""})
         for cell in page.cells:
-            if {"solution", "hint", "answer"} & set(cell.classes):
+            if cell.is_answer:
                 continue
             if cell.code and cell.source:
                 entries[-1]["text"] += " ".join(cell.source.source.split()) + " "
@@ -27,4 +29,8 @@ def search_script(pages: Iterable[Document]) -> str:
                 for unread in part.select(f".math, {markup.HEADINGS}"):
                     unread.extract()
                 entries[-1]["text"] += " ".join(part.text.split()) + " "
+    for entry in entries:
+        defined = [term for term in terms if term.taught_at == entry["url"]]
+        entry["defines"] = [term.word for term in defined]
+        entry["translates"] = [name for term in defined for name in term.other_names]
     return f"window.searchEntries = {json.dumps(entries, ensure_ascii=False)};\n"

@@ -1,5 +1,5 @@
 // A deck. reveal.js turns, scales and prints it; this fits each slide and keeps the keys of live views their own.
-import { all } from "./document.js";
+import { all, loaded } from "./document.js";
 import { goLive } from "./live.js";
 
 /**
@@ -59,7 +59,7 @@ for (const view of all(".live")) {
   });
 }
 
-Promise.all([goLive(), window.MathJax?.startup.promise, new Promise((loaded) => addEventListener("load", loaded))])
+Promise.all([goLive(), window.MathJax?.startup.promise, loaded])
   .then(() => {
     Reveal.on("slidechanged", arrive);
     Reveal.on("pdf-ready", () => {
@@ -67,8 +67,9 @@ Promise.all([goLive(), window.MathJax?.startup.promise, new Promise((loaded) => 
     });
     return Reveal.initialize({
       ...{ width: 1280, height: 720, margin: 0, maxScale: 4, center: false, transition: "none" },
-      ...{ hash: true, hashOneBasedIndex: true, controls: false, navigationMode: "linear", scrollActivationWidth: 0 },
+      ...{ hash: true, controls: false, navigationMode: "linear", scrollActivationWidth: 0 },
       ...{ pdfSeparateFragments: false, pdfMaxPagesPerSlide: 1, plugins: [RevealNotes] },
+      hashOneBasedIndex: !location.search.includes("receiver"), // the speaker's window counts from 0
       keyboardCondition: isForDeck,
       keyboard: { 78: toggleNotes }, // N
     });

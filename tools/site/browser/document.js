@@ -12,3 +12,5 @@ export const say = embedded("say");
  */
 export const all = (selector, within = document) =>
   /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
+
+export const loaded = new Promise((resolve) => addEventListener("load", resolve));

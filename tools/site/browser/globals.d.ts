@@ -12,6 +12,13 @@ declare global {
   interface Window {
     // biome-ignore lint/suspicious/noExplicitAny: MathJax replaces its settings with itself
     MathJax?: any;
-    searchEntries: { page: string; heading: string; url: string; text: string }[];
+    searchEntries: {
+      page: string;
+      heading: string;
+      url: string;
+      text: string;
+      defines: string[];
+      translates: string[];
+    }[];
   }
 }

@@ -1,7 +1,8 @@
 // A lesson's page, a docs page or the front page.
 import { element } from "../../../attention_lessons/walkthrough/browser/elements.js";
-import { all, say } from "./document.js";
+import { all, loaded, say } from "./document.js";
 import { goLive } from "./live.js";
+import { keepPlace } from "./place.js";
 import { searchBox } from "./search.js";
 
 function copyButtons() {
@@ -45,23 +46,16 @@ function switchInPlace() {
   }
 }
 
-function showTarget() {
-  const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
-  target?.closest("details")?.setAttribute("open", "");
-  target?.scrollIntoView();
-}
-
 copyButtons();
 enlargeableFigures();
 switchInPlace();
 searchBox();
-addEventListener("hashchange", showTarget);
 addEventListener("beforeprint", () => {
   for (const fold of all(".outcome")) fold.setAttribute("open", "");
 });
-// Formulas and live views change the heights above the target.
-Promise.all([goLive(), window.MathJax?.startup.promise]).then(async () => {
+// Pictures, formulas and live views change the heights above the target.
+Promise.all([goLive(), window.MathJax?.startup.promise, loaded]).then(async () => {
   await document.fonts.ready;
-  showTarget();
+  keepPlace();
   document.body.dataset.ready = "";
 });
