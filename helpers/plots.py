@@ -13,6 +13,8 @@ from matplotlib.ticker import MaxNLocator, NullFormatter
 from .messages import say
 from .theme import PALETTE, WEIGHT_COLOURS
 
+_WIDEST, _TALLEST = 10, 4.6  # inches. A larger figure would have small type on a slide
+
 
 def _figure(width: float, height: float, columns: int = 1) -> tuple[Figure, Any]:
     figure, axes = plt.subplots(1, columns, figsize=(width, height), sharex=True, sharey=True)
@@ -58,7 +60,7 @@ def heat_map(
     """One sentence a row, named by `rows`; each cell shows its token and weight. Padding is hatched."""
     time = max(map(len, weights))
     word_width = 0.095 * max(len(token.encode()) for tokens in token_lists for token in tokens)
-    stacked = time * (0.7 + word_width) > 9.5  # too wide to put each weight beside its token
+    stacked = time * (0.7 + word_width) > _WIDEST - 2.4  # too wide to put each weight beside its token
     values = np.full((len(token_lists), time), np.nan)
     texts = [[""] * time for _ in token_lists]
     for row, (tokens, row_weights) in enumerate(zip(token_lists, weights, strict=True)):
@@ -93,11 +95,11 @@ def matrix(
     if real is not None:
         numbers[_array(real) == 0] = np.nan
     margin = 0.9 + 0.09 * max(map(len, rows))
-    width = max(3, 0.95 * len(columns))
+    width = max(3, 0.6 * len(columns), min(0.95 * len(columns), _WIDEST - margin))
     # A Chinese character is as wide as two letters.
     longest = 0.085 * max(len(line.encode("gbk", "replace")) for name in columns for line in name.split("\n"))
     slant = longest > width / len(columns) + 0.1
-    figure, axes = _figure(margin + width, min(1.3 + 0.48 * len(rows), 5.4) + slant * longest / 2)
+    figure, axes = _figure(margin + width, min(1.3 + 0.48 * len(rows) + slant * longest / 2, _TALLEST))
     _cells(axes, numbers, texts, top)
     axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
     if slant:
@@ -136,7 +138,7 @@ def curves(
 
 def spread(groups: Mapping[str, Any], **labels: Any) -> Figure:
     """A row for each group: one dot a value, and a bar at the median."""
-    figure, axes = _figure(8, min(1.3 + 0.6 * len(groups), 5.4))
+    figure, axes = _figure(8, min(1.3 + 0.6 * len(groups), _TALLEST))
     step = np.ptp(labels.get("xlim") or np.concatenate([_array(v) for v in groups.values()])) / 60 or 1
     for row, values in enumerate(groups.values()):
         dots = np.sort(_array(values))
@@ -156,7 +158,7 @@ def spread(groups: Mapping[str, Any], **labels: Any) -> Figure:
 
 def plane(tokens: Sequence[str], panels: Mapping[str, Any], groups: Mapping[str, Sequence[str]]) -> Figure:
     """Two-dimensional vectors [tokens, 2], a panel for each entry. `groups` colours the tokens."""
-    figure, all_axes = _figure(5 * len(panels), 4.8, len(panels))
+    figure, all_axes = _figure(4.6 * len(panels), 4.2, len(panels))
     shown = [token for members in groups.values() for token in members]
     for axes, (title, vectors) in zip(np.atleast_1d(all_axes), panels.items(), strict=True):
         points = dict(zip(tokens, _array(vectors), strict=True))

@@ -26,23 +26,22 @@ CHROMIUM_ARGS = [
 
 @pytest.fixture(scope="module")
 def browser():
-    """Chromium, for one module only: nbval cannot run while Playwright's event loop does."""
-    names = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else CHROMIUM_NAMES
+    """Chromium, or the browser at TEST_BROWSER. For one module: nbval cannot run while Playwright's loop does."""
+    names = [os.environ["TEST_BROWSER"]] if os.environ.get("TEST_BROWSER") else CHROMIUM_NAMES
     executable = next(filter(None, map(shutil.which, names)), None)
     if executable is None:
-        reason = (
-            f"No browser found (tried {', '.join(names)}). Install Chromium, or set CHROMIUM to its path."
-        )
-        if os.environ.get("REQUIRE_BROWSER") == "1":
-            pytest.fail(reason)
-        pytest.skip(reason)
+        reason = f"No browser found (tried {', '.join(names)}). Install Chromium, or set TEST_BROWSER."
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") == "1" else pytest.skip)(reason)
 
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=executable, args=CHROMIUM_ARGS)
-        yield chromium
-        chromium.close()
+        if "firefox" in os.path.basename(executable):
+            launched = playwright.firefox.launch(executable_path=executable, channel="moz-firefox")
+        else:
+            launched = playwright.chromium.launch(executable_path=executable, args=CHROMIUM_ARGS)
+        yield launched
+        launched.close()
 
 
 @pytest.fixture(scope="session")

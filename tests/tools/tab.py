@@ -60,7 +60,8 @@ MISFITS = """() => Reveal.getSlides().flatMap((slide, index) => {
   for (const figure of content.querySelectorAll(".figure img")) {
     const drawnAt = figure.getAttribute("width") ?? figure.naturalWidth;
     const share = figure.getBoundingClientRect().width / drawnAt;
-    if (share < 0.95) faults.push(`shrinks its figure to ${Math.round(share * 100)}%`);
+    // A figure is drawn with type of 15px.
+    if (share < 1.28) faults.push(`has a figure with type of ${Math.round(15 * share)}px`);
   }
   return faults.map((fault) => `cell ${slide.dataset.cell} ${fault}`);
 })"""

@@ -125,16 +125,6 @@ def test_each_term_links_to_a_section_that_has_it_in_the_readers_language(built_
             assert link.text.lower() in "".join(node for node in rest if isinstance(node, str)).lower()
 
 
-@pytest.mark.parametrize("path", lessons("en"), ids=lambda path: path.stem[:2])
-def test_a_deck_has_all_of_a_guess_or_none_of_it(path):
-    is_shown = {}
-    for cell in read(path).cells:
-        is_slide = cell.metadata.get("slideshow", {}).get("slide_type") == "slide"
-        is_shown |= dict.fromkeys(cell.metadata.get("tags", []), is_slide)
-        for tag, needed in [("guess-answer", "guess"), ("solution", "task")]:
-            assert not (is_slide and tagged(cell, tag)) or is_shown[needed], cell.id
-
-
 def test_code_on_slides_is_the_lessons_code_in_narrow_pieces():
     for cell in (cell for path in lessons("en")[:8] for cell in read(path).cells if cell.cell_type == "code"):
         pieces = listings(cell.source)

@@ -3,7 +3,7 @@ import platform
 
 import torch
 
-from . import accuracy, jobs, speed, transformer
+from . import accuracy, jobs, own_data, speed, transformer
 
 PARTS = {
     "accuracy": accuracy.from_scratch,
@@ -17,6 +17,8 @@ PARTS = {
     "fine-tuning": transformer.fine_tuning,
     "encoding": transformer.encoding,
     "transformer-scaling": transformer.scaling,
+    "rare-class": own_data.rare_class,
+    "two-languages": own_data.two_languages,
     "labelling": jobs.workbooks,
     "marking": jobs.a_class,
     "lessons": jobs.each_lesson,

@@ -11,7 +11,7 @@ import psutil
 import torch
 
 from attention_lessons.estimators.featurizer import in_chunks
-from attention_lessons.estimators.frozen_encoder import FrozenEncoder, encoding_once
+from attention_lessons.estimators.frozen_encoder import encoding_once
 from attention_lessons.estimators.hub import DEFAULTS
 from helpers import TransformerClassifier, fetch_model
 
@@ -71,7 +71,7 @@ def fine_tuning() -> Rows:
 
 
 def encoding() -> Rows:
-    yield ["corpus", "ours, texts a second", "sentence-transformers", "times as fast"]
+    yield ["corpus", "precision", "texts a second", "times its default", "times it at the same precision"]
     if not find_spec("sentence_transformers"):
         print("Skipped. It needs: pip install sentence-transformers")
         return
@@ -79,27 +79,33 @@ def encoding() -> Rows:
 
     for language, count in [("en", 500), ("zh", 100)]:
         texts = list(reviews(language).train.text[:count])
-        ours = FrozenEncoder(DEFAULTS[language], None, language, 200)
-        peer = SentenceTransformer(str(fetch_model(DEFAULTS[language])), device="cpu")
-        turns = [
-            (seconds(partial(list, in_chunks(ours, texts, False))), seconds(partial(peer.encode, texts)))
-            for _ in range(3)
+        ours = TransformerClassifier(language)._untrained(texts, 2)[0]
+        load = partial(SentenceTransformer, str(fetch_model(DEFAULTS[language])), device="cpu")
+        runs = [partial(peer.encode, texts) for peer in (load(), load().to(ours.model.dtype))]
+        runs.append(partial(lambda *given: list(in_chunks(*given)), ours, texts, False))
+        turns = [list(map(seconds, runs)) for _ in range(3)]
+        default, same, mine = map(statistics.median, zip(*turns, strict=True))
+        yield [
+            language,
+            ours.model.dtype,
+            f"{count / mine:.1f}",
+            f"{default / mine:.2f}",
+            f"{same / mine:.2f}",
         ]
-        mine, its = map(statistics.median, zip(*turns, strict=True))
-        yield [language, f"{count / mine:.1f}", f"{count / its:.1f}", f"{its / mine:.2f}"]
 
 
-def cost(rows: int, threads: int) -> tuple[float, float]:
+def cost(rows: int, threads: int, joined: int) -> tuple[float, float]:
     """Seconds for `fit` on English reviews, loading included, and the peak megabytes of the whole process."""
     torch.set_num_threads(threads)
     train = reviews("en").train
-    texts, labels = (list(islice(cycle(column), rows)) for column in (train.text, train.label))
+    stream = cycle(train.text)
+    texts, labels = [" ".join(islice(stream, joined)) for _ in range(rows)], np.resize(train.label, rows)
     with megabytes(lambda: [psutil.Process()]) as samples:
         taken = seconds(lambda: TransformerClassifier("en", progress=False).fit(texts, labels))
     return taken, max(samples)
 
 
 def scaling() -> Rows:
-    yield ["texts", "threads", "seconds", "peak MB"]
-    for rows, threads in [(500, 2), (2000, 1), (20_000, 1)]:
-        yield [rows, threads, *(f"{value:.0f}" for value in in_fresh_process(cost, rows, threads))]
+    yield ["texts", "threads", "reviews in a text", "seconds", "peak MB"]
+    for case in [(500, 2, 1), (2000, 1, 1), (20_000, 1, 1), (40, 1, 15), (40, 1, 150)]:
+        yield [*case, *(f"{value:.0f}" for value in in_fresh_process(cost, *case))]

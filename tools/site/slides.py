@@ -52,6 +52,8 @@ def slides_of(lesson: Document, advice: Advice | None, say: dict[str, str]) -> l
             pieces = [(nearest, html) for html in _code(cell)] if is_slide else []
         else:
             parts = markup.sections(cell.html)
+            for aside in [p for part in parts for p in part.select("p") if p.text == say["break"]]:
+                aside.decompose()
             titles = []
             for part in parts:
                 if heading := part.select_one(markup.HEADINGS):
