@@ -26,7 +26,7 @@ CHROMIUM_ARGS = [
 
 @pytest.fixture(scope="module")
 def browser():
-    """Chromium, or the browser at TEST_BROWSER. For one module: nbval cannot run while Playwright's loop does."""
+    """Chromium or TEST_BROWSER, for one module only: nbval cannot run while Playwright's loop does."""
     names = [os.environ["TEST_BROWSER"]] if os.environ.get("TEST_BROWSER") else CHROMIUM_NAMES
     executable = next(filter(None, map(shutil.which, names)), None)
     if executable is None:

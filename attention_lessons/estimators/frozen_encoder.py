@@ -93,6 +93,7 @@ class FrozenEncoder:
         self.language, self.layers_given_up = language, 0
         try:
             tokenizer, self.model = _load(folder)
+            self.for_many = self.model  # or a copy in half precision; one text is always read in full
             suit_to_table(tokenizer.backend_tokenizer, len(self.model.get_input_embeddings().weight), source)
             self.subwords, self.fingerprint = Subwords(tokenizer), _fingerprint(tokenizer, self.model)
             # Some models keep two positions for padding, and two go to [CLS] and [SEP].
@@ -133,7 +134,7 @@ class FrozenEncoder:
         return [items[start : start + self.window] for start in range(0, len(items) or 1, self.window)]
 
     @torch.no_grad()
-    def _states(self, id_lists: list[list[int]]) -> list[Tensor]:
+    def _states(self, model: Any, id_lists: list[list[int]]) -> list[Tensor]:
         """A text is read a window at a time, each between its own marks, and their states are joined."""
         windows = [[tuple(self.subwords.framed(part)) for part in self._windows(ids)] for ids in id_lists]
         different = list(dict.fromkeys(window for parts in windows for window in parts))
@@ -143,9 +144,9 @@ class FrozenEncoder:
         while waiting:
             size = max(_BATCH // len(rows[waiting[0]]), 1)
             chosen, waiting = waiting[:size], waiting[size:]
-            ids = pad_sequence([rows[row] for row in chosen], batch_first=True).to(self.model.device)
+            ids = pad_sequence([rows[row] for row in chosen], batch_first=True).to(model.device)
             mask = make_mask(torch.tensor([len(rows[row]) for row in chosen]), ids.shape[1]).to(ids.device)
-            batch = self.model(input_ids=ids, attention_mask=mask.long()).last_hidden_state.float().cpu()
+            batch = model(input_ids=ids, attention_mask=mask.long()).last_hidden_state.float().cpu()
             states |= {different[row]: got[: len(rows[row])] for row, got in zip(chosen, batch, strict=True)}
         return [torch.cat([states[window] for window in parts]) for parts in windows]
 
@@ -154,18 +155,18 @@ class FrozenEncoder:
         id_lists = [cut.ids for cut in self.subwords.cut(texts)]
         cut, memory = sum(len(ids) > self.max_length for ids in id_lists), _memory.get()
         if memory is None:
-            return self._states(id_lists), cut
+            return self._states(self.for_many, id_lists), cut
         keys = [
-            (self.fingerprint, self.layers_given_up, self.model.dtype, *ids[: self.max_length])
+            (self.fingerprint, self.layers_given_up, self.for_many.dtype, *ids[: self.max_length])
             for ids in id_lists
         ]
         new = {key: ids for key, ids in zip(keys, id_lists, strict=True) if key not in memory}
-        memory |= zip(new, self._states(list(new.values())), strict=True)
+        memory |= zip(new, self._states(self.for_many, list(new.values())), strict=True)
         return [memory[key] for key in keys], cut
 
     def read(self, text: str) -> Reading:
         (cut,) = self.subwords.cut([text])
-        (states,) = self._states([cut.ids])
+        (states,) = self._states(self.model, [cut.ids])
         words, owners = whole_words(cut, self.language)
         if not words:
             return Reading(states, ["<unk>"], [0] * len(states), [True], 0)

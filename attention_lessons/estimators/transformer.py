@@ -1,5 +1,6 @@
 """A pretrained Transformer encoder under the lessons' attention, as a scikit-learn estimator."""
 
+import copy
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
@@ -39,7 +40,7 @@ class TransformerClassifier(TextClassifier):
     max_length : int, default=10000
         How many subwords of each text are read, in windows that the encoder can take. The rest is cut.
     bfloat16 : bool, default=None
-        Run the frozen encoder in half precision. None means yes where the processor is faster so.
+        Encode many texts in half precision. None means yes where the processor is faster so.
     dropout : float, default=0.5
         Dropout on the context.
     learning_rate : float, default=0.0005
@@ -94,6 +95,7 @@ class TransformerClassifier(TextClassifier):
         encoder = self._encoder(DEFAULTS[self.language] if self.pretrained is None else self.pretrained)
         network = self._network(encoder, classes)
         encoder.model.to(self.device)
+        encoder.for_many.to(self.device)
         return encoder, network
 
     def _restored(
@@ -123,7 +125,7 @@ class TransformerClassifier(TextClassifier):
         top = encoder.give_up_top(int(self.fine_tune))
         gains = self.device == "cpu" and has_bfloat16() and encoder.width >= _LEAST_WIDTH
         if gains if self.bfloat16 is None else self.bfloat16:
-            encoder.model.to(torch.bfloat16)
+            encoder.for_many = copy.deepcopy(encoder.model).to(torch.bfloat16)
         return PoolingNetwork(encoder.width, classes, marks, self.dropout, top, encoder.window + sum(marks))
 
     def is_cut(self, text: str) -> bool:

@@ -125,6 +125,7 @@ def test_half_precision_is_used_where_the_processor_has_it(encoder, monkeypatch,
         TransformerClassifier("en", encoder, bfloat16=b, max_epochs=3).fit(TEXTS, LABELS)
         for b in (wanted, False)
     )
-    assert (model.featurizer_.model.dtype == torch.bfloat16) == is_used
+    assert (model.featurizer_.for_many.dtype == torch.bfloat16) == is_used
     assert model.featurizer_.fingerprint == full.featurizer_.fingerprint
+    assert torch.equal(model.featurizer_.read(TEXTS[0]).inputs, full.featurizer_.read(TEXTS[0]).inputs)
     assert_allclose(model.predict_proba(TEXTS), full.predict_proba(TEXTS), atol=0.02)

@@ -81,13 +81,13 @@ def encoding() -> Rows:
         texts = list(reviews(language).train.text[:count])
         ours = TransformerClassifier(language)._untrained(texts, 2)[0]
         load = partial(SentenceTransformer, str(fetch_model(DEFAULTS[language])), device="cpu")
-        runs = [partial(peer.encode, texts) for peer in (load(), load().to(ours.model.dtype))]
+        runs = [partial(peer.encode, texts) for peer in (load(), load().to(ours.for_many.dtype))]
         runs.append(partial(lambda *given: list(in_chunks(*given)), ours, texts, False))
         turns = [list(map(seconds, runs)) for _ in range(3)]
         default, same, mine = map(statistics.median, zip(*turns, strict=True))
         yield [
             language,
-            ours.model.dtype,
+            ours.for_many.dtype,
             f"{count / mine:.1f}",
             f"{default / mine:.2f}",
             f"{same / mine:.2f}",
