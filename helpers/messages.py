@@ -22,6 +22,10 @@ def set_edition(edition: str) -> None:
     _edition = edition
 
 
+def edition() -> str:
+    return _edition
+
+
 def section(name: str, edition: str | None = None) -> dict[str, str]:
     """One section's messages, with their fields unfilled. A key may be its own English."""
     return {key: texts.get(edition or _edition, key) for key, texts in CATALOGUE[name].items()}

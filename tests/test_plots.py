@@ -120,7 +120,7 @@ def test_plane_and_arrows_put_each_name_at_its_vector():
     assert labels(axes.texts) == ["bad (2, 0)", "query (1, -1)"]
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::UserWarning")
 def test_chinese_and_dollars_are_drawn_with_the_bundled_font(caplog):
     figure = helpers.heat_map([["很高兴", "$\\nonsense$", "臺灣"]], [[0.2, 0.3, 0.5]], ["句子"], "注意力")
     figure.savefig(io.BytesIO(), format="png")

@@ -15,7 +15,7 @@ import anywidget
 import ipywidgets
 import traitlets
 
-from helpers.messages import say
+from helpers.messages import edition, say
 from helpers.views import View, note, table
 
 from .atomic import save_new
@@ -95,7 +95,7 @@ class FilePicker(Remembering):
             if value is not None
         ]
         start = ["python", "start.py"] if course else ["attention-lessons"]
-        words = [*start, "label", *map(Path.as_posix, paths), *given, *options]
+        words = [*start, "label", *map(Path.as_posix, paths), *given, *options, f"--edition={edition()}"]
         line = " ".join(
             word
             if re.fullmatch(r"[\w./=-]+", word)

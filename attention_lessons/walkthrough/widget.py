@@ -27,7 +27,7 @@ _LSTM_STEP = (
 _GRU_STEP = "g = (x_g + r * h_g).tanh()\nreturn z * h + (1 - z) * g"
 CODE = {
     "lstm": {
-        "tokens": "tokens = helpers.longest_match(text, token_ids)",
+        "tokens": "tokens = helpers.longest_match(text, vocab.tokens[2:])",
         "ids": "text_ids = mine.encode(tokens, token_ids)",
         "vectors": "vectors = self.embedding(ids)",
         "forward": _LSTM_STEP,

@@ -36,7 +36,7 @@ def test_train_on_one_file_and_label_another_after_a_restart(browser, lab, tmp_p
     ]
     new = [["编号", "留言内容"], ["0012345678901234567", "快递还没到"], ["002", ""], ["003", "=扣了两次钱"]]
     files = {"旧留言.csv": as_csv(labelled).encode("gbk"), "新留言.csv": as_csv(new).encode("gbk")}
-    files |= {"bad.xlsx": b"PK cut short" * 1_000_000, "huge.csv": b"a" * 50_000_001}
+    files |= {"bad.xlsx": b"PK\3\4 cut short" * 1_000_000, "huge.csv": b"a" * 50_000_001}
 
     page = open_lesson(browser, lab("10"))
 

@@ -122,7 +122,9 @@ time.sleep(99)"""
     nbformat.write(notebook(own=[code]), folder / "one.ipynb")
     command = [sys.executable, "-m", "tools.marking", folder, "--source", tmp_path / "source.ipynb"]
     marker = subprocess.Popen(
-        [*command, "--seconds", "60" if ending else "12"], env=os.environ | {"TMPDIR": str(scratch)}
+        [*command, "--seconds", "60" if ending else "12"],
+        env=os.environ | {"TMPDIR": str(scratch)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     )
     while marker.poll() is None and not (started.exists() and started.read_text()):
         time.sleep(0.1)

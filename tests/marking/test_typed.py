@@ -135,8 +135,14 @@ def test_a_folder_that_the_release_marked_opens_with_everything_typed(tmp_path, 
     shutil.copytree(Path(__file__).parents[1] / "released/d7d029e/marked", tmp_path / "class")
     table = tmp_path / "class/marks.csv"
     table.write_bytes(table.read_text("utf-8-sig").encode(encoding, "replace"))
-    for _ in range(2):
-        rows = marks(tmp_path, {"00123": notebook(), "Łukasz": notebook(WRONG), "张三": notebook()})
+    works = {"00123": notebook(), "Łukasz": notebook(WRONG), "张三": notebook()}
+    if encoding == "gbk":  # too few of its bytes are Chinese to tell
+        before = table.read_bytes()
+        with pytest.raises(SystemExit, match=r"could be gb18030\. Set --encoding"):
+            marks(tmp_path, works)
+        assert table.read_bytes() == before and not (tmp_path / "class/marking.xlsx").exists()
+    for options in (["--encoding", "gbk"] if encoding == "gbk" else [], []):
+        rows = marks(tmp_path, works, *options)
         assert {
             name: [row[key] for key in ("total", "essay", "three", "comment", "group")]
             for name, row in rows.items()

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from helpers.messages import CATALOGUE
-from tools.lessons import FOLDERS, ROOT, lessons, number, read
+from tools.lessons import FOLDERS, ROOT, lessons, named, number, read, tagged
 from tools.translate import entries_for, problems, translated
 
 CHINESE = re.compile("[\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]")
@@ -136,3 +136,13 @@ def test_every_message_is_in_both_editions_with_the_same_fields():
         for key, texts in CATALOGUE[name].items():
             assert fields(texts["en"]) == fields(texts["zh"]) and CHINESE.search(texts["zh"]), (name, key)
     assert all(fields(texts["en"]) == fields(texts["zh"]) for texts in CATALOGUE["site"].values())
+
+
+@pytest.mark.parametrize("lesson", named(["P", "06", "07", "08", "09", "11"]), ids=number)
+def test_a_long_lesson_stores_the_same_numbers_in_both_editions(lesson):
+    def numbers(cell):
+        shown = [output.get("text") or output.data.get("text/html", "") for output in cell.get("outputs", [])]
+        return [] if tagged(cell, "timing") else sorted(re.findall(r"≈([-+−]?\d+(?:\.\d+)?)", "".join(shown)))
+
+    assert any(map(numbers, read(lesson).cells))
+    assert [en.id for en, zh in pairs(lesson) if numbers(en) != numbers(zh)] == []

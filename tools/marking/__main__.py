@@ -47,6 +47,7 @@ def main(arguments: list[str] | None = None) -> None:
         default=course.SOURCE,
         help="an nbgrader notebook of your own, with its solutions",
     )
+    add("--encoding", help="of a marks.csv from the last release, if you are asked: such as gb18030")
     add("--release", action="store_true", help="make the student's copy of the source")
     add("--accept", action="store_true", help="with --release: the source's translation is up to date")
     add("--cell-seconds", type=int, default=default.cell_seconds, help="for one cell; default: %(default)s")
@@ -64,7 +65,9 @@ def main(arguments: list[str] | None = None) -> None:
             sys.exit(say("grade.nothing", place=options.folder or "FOLDER"))
         print(say("grade.no_sandbox"))
         limits = Limits(options.cell_seconds, options.seconds, options.megabytes)
-        Marking(options.folder.expanduser().resolve(), options.source, options.edition, limits).run()
+        Marking(
+            options.folder.expanduser().resolve(), options.source, options.edition, limits, options.encoding
+        ).run()
     except PermissionError as error:
         sys.exit(say("grade.locked", name=error.filename2 or error.filename))
     except (OSError, ValueError) as error:

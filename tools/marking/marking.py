@@ -31,7 +31,10 @@ def _hash(*parts: object) -> str:
 
 
 class Marking:
-    def __init__(self, place: Path, source: Path, edition: str, limits: Limits) -> None:
+    def __init__(
+        self, place: Path, source: Path, edition: str, limits: Limits, encoding: str | None = None
+    ) -> None:
+        self.encoding = encoding
         master = course.master(edition, source)
         self.items, self.edition, self.limits = course.items(master), edition, limits
         read = partial(HandedIn, master=master, released=course.released(master))
@@ -116,7 +119,7 @@ class Marking:
         book, table = Workbook(self.out / "marking.xlsx", self.items), self.out / "marks.csv"
         rows = book.rows
         if table.exists() and not book.path.exists():
-            rows = sheet.typed_rows(table, self.state["written"], self.items)
+            rows = sheet.typed_rows(table, self.encoding, self.state["written"], self.items)
         verdicts = {submission.file: self._verdict(submission) for submission in self.submissions}
         for submission in self.submissions:
             row, verdict = self._row_for(submission, rows), verdicts[submission.file]

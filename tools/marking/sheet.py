@@ -24,9 +24,15 @@ def write(path: Path, lines: list[dict[str, Any]], items: list[Item]) -> None:
     write_rows([columns, *([shown(name, line.get(name)) for name in columns] for line in lines)], path)
 
 
-def typed_rows(path: Path, written: dict[str, dict[str, Any]], items: list[Item]) -> list[Row]:
+def typed_rows(
+    path: Path, encoding: str | None, written: dict[str, dict[str, Any]], items: list[Item]
+) -> list[Row]:
     """The teacher's part of each line: whatever differs from what was computed for it, which is `written`."""
-    frame = read_texts(path, text="file", header=True).rename(columns={"text": "file", "text_2": "text"})
+    try:
+        frame = read_texts(path, "file", encoding, header=True)
+    except ValueError as error:
+        raise ValueError(str(error).replace("encoding=", "--encoding")) from error
+    frame = frame.rename(columns={"text": "file", "text_2": "text"})
     marks, rows = ["total", *(item.name for item in items)], dict[str | int, Row]()
     for at, line in enumerate(frame.to_dict("records")):
         cells: dict[str, Any] = {name: (value or "").removeprefix("'") for name, value in line.items()}

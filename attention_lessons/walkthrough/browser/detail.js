@@ -94,8 +94,10 @@ function numbersOf({ hidden, model, output }, trace, { stage, token }, words) {
 
 /** @param {Row} row */
 function rowElement({ name, cells, token, isGate = false, scale = 1 }) {
-  // In a long row, the 0 before the point makes way.
-  const write = (/** @type {number} */ value) => written(value).replace(cells.length > 6 ? /0(?=\.)/ : "", "");
+  // A long row has room for two digits a number.
+  const short = (/** @type {number} */ value) =>
+    Math.abs(value) < 0.995 ? written(value).replace("0.", ".") : value.toFixed(1).replace("-", "−");
+  const write = cells.length > 6 ? short : written;
   return element(
     "tr",
     token === undefined ? {} : { "data-token": token },
