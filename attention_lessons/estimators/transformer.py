@@ -32,7 +32,7 @@ class TransformerClassifier(TextClassifier):
     pretrained : str or Path, default=None
         An encoder's name on Hugging Face, or its folder. None means the language's default, which is
         downloaded once: google-bert/bert-base-chinese (412 MB), intfloat/e5-small-v2 (134 MB) or
-        sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 (471 MB).
+        sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 (480 MB).
     seed : int, default=0
         On one CPU set-up, the same seed gives the same model. The caller's random state is left alone.
     fine_tune : int, default=0

@@ -12,14 +12,14 @@ def rare_class() -> Rows:
     yield ["corpus", "model", "bad reviews found or doubtful", "good ones"]
     for language in LANGUAGES:
         train, _, test = reviews(language)
-        new, good = test.groupby("label").head(300), train[train.label == "good"].sample(760, random_state=0)
+        good, bad = train[train.label == "good"][:1200], train[train.label == "bad"]
         for model in (CountingClassifier(language), TransformerClassifier(language, progress=False)):
             shares = []
             with encoding_once():
                 for seed in SEEDS:
-                    rows = pd.concat([good, train[train.label == "bad"].sample(40, random_state=seed)])
-                    answers = label_texts(model.fit(rows.text, rows.label), new.text)
-                    shares.append(((answers.label == "bad") | answers.doubtful).groupby(new.label).mean())
+                    rows = pd.concat([good.sample(760, random_state=seed), bad.sample(40, random_state=seed)])
+                    answers = label_texts(model.fit(rows.text, rows.label), test.text)
+                    shares.append(((answers.label == "bad") | answers.doubtful).groupby(test.label).mean())
             yield [language, type(model).__name__, *map(over_seeds, 100 * np.transpose(shares))]
 
 

@@ -72,6 +72,7 @@ def build(out: Path, folders: Mapping[str, Path] = FOLDERS, docs: Path = ROOT / 
         for edition, lessons in course.items():
             render = partial(_render, site, edition, course, manuals)
             manual, advice = manuals[edition], advice_in(manuals[edition].get("teaching"))
+            running = section("whose", edition)["running"].format(names="")
             terms = link_glossary(manual.get("glossary"), lessons, edition)
             write(site / edition / "search.js", search_script([*lessons, *manual.values()], terms))
             showcase = next((page for page in lessons if page.name.startswith(SHOWCASE[edition])), None)
@@ -81,7 +82,7 @@ def build(out: Path, folders: Mapping[str, Path] = FOLDERS, docs: Path = ROOT / 
                 page.is_untranslated = edition != "en" and path in english and page.name != "glossary"
                 render("page.html", page.place, page=page, siblings=list(manual.values()))
             for path, lesson in zip(sources[edition], lessons, strict=True):
-                slides = slides_of(lesson, advice.get(number(path)), WORDS[edition])
+                slides = slides_of(lesson, advice.get(number(path)), WORDS[edition] | {"running": running})
                 render("deck.html", f"{edition}/{lesson.name}.slides.html", page=lesson, slides=slides)
                 link_terms(lesson, terms, f"../{manual['glossary'].place}" if terms else "")
                 render("page.html", lesson.place, page=lesson, siblings=lessons)

@@ -1,5 +1,6 @@
 """A lesson as a deck: the cells marked as slides, with the prose between them as speaker notes."""
 
+import copy
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -49,7 +50,7 @@ def slides_of(lesson: Document, advice: Advice | None, say: dict[str, str]) -> l
             nearest = section  # a task's heading ends with its solution
         is_slide = cell.source and cell.source.metadata.get("slideshow", {}).get("slide_type") == "slide"
         if "markdown" not in cell.classes:
-            pieces = [(nearest, html) for html in _code(cell)] if is_slide else []
+            pieces = [(nearest, html) for html in _code(cell, say["running"])] if is_slide else []
         else:
             parts = markup.sections(cell.html)
             for aside in [p for part in parts for p in part.select("p") if p.text == say["break"]]:
@@ -90,7 +91,7 @@ def _prose(html: BeautifulSoup, cell: Cell) -> Iterator[str]:
     if "solution" not in cell.classes:
         page = ""
         for block in html.find_all(recursive=False):  # a long cell takes several slides
-            if page and _length(page + str(block)) > 560:
+            if page and _length(page + str(block)) + 300 * ("<img" in page) > 560:
                 yield page
                 page = ""
             page += str(block)
@@ -100,9 +101,14 @@ def _prose(html: BeautifulSoup, cell: Cell) -> Iterator[str]:
         yield from map(markup.code, listings.listings(block.text))
 
 
-def _code(cell: Cell) -> list[str]:
+def _code(cell: Cell, running: str) -> list[str]:
+    """A class need not be told whose code is `running`."""
     assert cell.source
-    outputs = cell.html.select(".output")
+    html = copy.copy(cell.html)
+    for note in html.select(".view > div"):
+        if note.text.startswith(running):
+            note.extract()
+    outputs = [output for output in html.select(".output") if output.img or output.text.strip()]
     shown = "".join(map(str, outputs))
     pieces = [] if "slide-output-only" in cell.classes else listings.listings(cell.source.source)
     lines = sum(
