@@ -22,7 +22,7 @@ FAULTS = r"""() => {
       report(parentElement, `raw TeX or Markdown in "${data.trim().slice(0, 40)}"`);
     // A Chinese character is as wide as its font size. The box drawn for a missing one is narrower.
     const at = data.search(/\p{Script=Han}/u), range = new Range();
-    if (at < 0 || !parentElement.checkVisibility() || parentElement.closest(".math")) continue;
+    if (at < 0 || !parentElement.checkVisibility() || parentElement.closest("mjx-assistive-mml")) continue;
     range.setStart(walker.currentNode, at);
     range.setEnd(walker.currentNode, at + 1);
     const size = parseFloat(getComputedStyle(parentElement).fontSize) * parentElement.currentCSSZoom;

@@ -33,7 +33,7 @@ def test_a_deck_is_whole_and_every_slide_fits(tab, built_site, name):
     assert not faults, "\n".join(f"{name}: {fault}" for fault in faults)
 
 
-def test_the_checks_notice_bad_slides(tab, small_course, tmp_path):
+def test_the_checks_notice_bad_slides(browser, tab, small_course, tmp_path):
     sources = {
         "shrunk": "line\n\n" * 12,
         "tall": "- line\n" * 30,
@@ -49,7 +49,8 @@ def test_the_checks_notice_bad_slides(tab, small_course, tmp_path):
     build(tmp_path / "site", *small_course)
 
     faults = tab.open(tmp_path / "site/en/03_bad.slides.html") + tab.page.evaluate(MISFITS)
-    expected = ["image: broken", "open: not folded", "tex: formula", "tex: raw", "could not load"]
+    expected = ["image: broken", "open: not folded", "tex: formula", "tex: raw"]
+    expected += ["could not load"] * (browser.browser_type.name == "chromium")  # Firefox is silent on a file
     expected += ["cell tall overflows", "cell wide overflows", "cell tiny has text of 12.0px"]
     assert len(faults) == len(expected) and all(map(str.startswith, faults, expected)), faults
 
@@ -105,13 +106,15 @@ def test_keys_buttons_and_the_address_turn_slides(tab, small):
     assert re.match(r"About \d:\d\d", tab.page.inner_text(".speaker-notes").strip())
 
 
-def test_a_deck_scales_to_the_window_and_prints_a_slide_a_page(tab, small):
+def test_a_deck_scales_to_the_window_and_prints_a_slide_a_page(browser, tab, small):
     tab.open(small / "en/01_one.slides.html", width=640, height=600)
     box = tab.page.locator(".present .slide").bounding_box()
     assert box == {"x": 0, "y": 120, "width": 640, "height": 360}
     tab.page.click("text=Print")
     tab.page.wait_for_selector(".pdf-page")
-    assert len(re.findall(rb"/Type /Page\b", tab.page.pdf(prefer_css_page_size=True))) == 5
+    assert tab.page.locator(".pdf-page").count() == 5
+    if browser.browser_type.name == "chromium":  # Firefox compresses what is counted here
+        assert len(re.findall(rb"/Type /Page\b", tab.page.pdf(prefer_css_page_size=True))) == 5
 
 
 def test_the_speakers_window_opens_on_the_current_slide(tab, small):

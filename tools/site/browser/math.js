@@ -1,7 +1,7 @@
 // MathJax reads this when it loads. Only the elements that the builder marked are typeset.
 window.MathJax = {
   options: { enableMenu: false }, // its items load further scripts
-  chtml: { mtextInheritFont: true, matchFontHeight: false, scale: 1.1 }, // \text{...} may hold Chinese
+  chtml: { unknownFamily: '"Bundled Chinese", serif', matchFontHeight: false, scale: 1.1 }, // \text{...} may hold Chinese
   tex: { packages: { "[-]": ["noundefined", "autoload", "require"] } }, // so that a mistake shows as an error
   startup: {
     typeset: false,
