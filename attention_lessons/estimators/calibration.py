@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, one_hot
 
-_FALSE_ALARMS = 0.2  # the most texts of the common classes that the boosts may give to rare ones
+_FALSE_ALARMS = 1 / 6  # the most texts of the common classes that the boosts may give to rare ones
 _DOUBT = 1.5  # in summed loss: a fit that is worse by this little cannot be told from the best
 
 
