@@ -34,21 +34,14 @@ LONG = {
 }
 
 
-QUICK = """
-import helpers
-helpers.AttentionClassifier.__init__.__kwdefaults__["max_epochs"] = 1
-def load_reviews(language, load=helpers.load_reviews):
-    return (split := load(language))._replace(train=split.train.sample(2000, random_state=0))
-helpers.load_reviews = load_reviews
-"""
-
-
 def shorten(notebook, changes):
-    """Make the changes, and train for one epoch on few reviews: the run shows that the code works."""
+    """Make the changes, and let the estimators train for one epoch: the run shows that the code works."""
     cells = [cell for cell in notebook.cells if cell.cell_type == "code" and not tagged(cell, "exercise")]
     for cell in cells:
         cell.source = with_changes(cell.source, changes)
-    cells[0].source += QUICK
+    cells[
+        0
+    ].source += "\nimport helpers\nhelpers.AttentionClassifier.__init__.__kwdefaults__['max_epochs'] = 1"
 
 
 @pytest.mark.parametrize(("lesson", "changes"), CHANGES)

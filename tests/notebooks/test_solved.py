@@ -48,22 +48,22 @@ def assert_all_is_yours(code, text, edition):
 
 
 def test_with_the_printed_solutions_every_lesson_runs_on_the_learners_pieces(tmp_path):
-    shutil.copytree(FOLDERS["zh"] / "data", tmp_path / "data")
+    shutil.copytree(FOLDERS["en"] / "data", tmp_path / "data")
     answers = {(found.lesson, found.cell): found.solution for found in exercises().values()}
-    for path in lessons("zh")[1:]:  # nbval runs the English lessons, whose code is the same
+    for path in lessons("en")[1:]:
         if number(path) != "12" or os.environ.get("TEST_PRETRAINED"):
             code, text, failed = work_through(path, answers, LONG.get(number(path)), tmp_path)
-            assert_all_is_yours(code, text, "zh")
+            assert_all_is_yours(code, text, "en")
             assert number(path) in LONG or failed == [], path.name
     assert (tmp_path / "my_work" / "classify.py").exists()
 
 
-def test_so_does_the_english_core_on_answers_in_other_styles(tmp_path):
+def test_so_does_the_chinese_core_on_answers_in_other_styles(tmp_path):
     answers = {
         (found.lesson, found.cell): f"{IMPORTS}\n{list(ANSWERS[name]['right'].values())[1]}"
         for name, found in exercises().items()
     }
-    for path in [path for path in lessons("en")[1:] if number(path) in CORE]:
+    for path in [path for path in lessons("zh")[1:] if number(path) in CORE]:
         code, text, _ = work_through(path, answers, (dict(CHANGES) | LONG).get(number(path)), tmp_path)
-        assert_all_is_yours(code, text, "en")
+        assert_all_is_yours(code, text, "zh")
     assert (tmp_path / "my_work" / "classify.py").exists()
