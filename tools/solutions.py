@@ -8,8 +8,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from attention_lessons.checks.courses import pieces_in
-from attention_lessons.checks.exercise import EXERCISES
+from attention_lessons.checks.exercise import EXERCISES, pieces_in
 
 from .lessons import read, tagged
 

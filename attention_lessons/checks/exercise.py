@@ -11,6 +11,8 @@ from torch import Tensor, nn
 
 from helpers.messages import CATALOGUE
 
+from .uses import values_read
+
 Function = Callable[..., Any]
 Case = tuple[Any, ...]
 Cases = Callable[[], list[Case]]  # may draw on PyTorch's random numbers, which are seeded
@@ -48,6 +50,12 @@ class Lesson(NamedTuple):
     def piece(self, answer: Function, avoid: str = "", /, **stages: Stage | Cases) -> None:
         self.exercise(answer, avoid, **stages)
         EXERCISES[answer.__name__] = EXERCISES[answer.__name__]._replace(is_piece=True)
+
+
+@cache
+def pieces_in(answer: Function) -> list[str]:
+    """The pieces that one of the course's answers builds on. A lesson prints them as `mine.NAME`."""
+    return sorted(values_read(answer).keys() & EXERCISES.keys())
 
 
 @cache

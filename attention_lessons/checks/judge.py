@@ -10,12 +10,11 @@ from helpers.messages import say
 from helpers.views import note
 
 from .compare import TOLERANCE, Difference, difference, size
-from .courses import is_the_courses
 from .exercise import EXERCISES, Exercise, Function, Unmet, mistakes
 from .explain import explain, own_line, printed, symptom
 from .slips import named_slip, thrown_away
 from .trial import Trial, known_trials, trials
-from .uses import globals_of
+from .uses import globals_of, is_the_courses
 
 COLOURS = {"passed": "#009E73", "failed": "#D55E00", "not attempted": "#888888", "not checked": "#888888"}
 PASSED: WeakSet[Function] = WeakSet()

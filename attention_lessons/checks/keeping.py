@@ -7,11 +7,11 @@ from typing import Any
 from helpers.messages import say
 
 from . import kept
-from .courses import is_the_courses
 from .exercise import EXERCISES, Function
 from .judge import Verdict, check, name_of
 from .kept import LOADED, is_a_piece, mine
 from .source import Source, Unreachable
+from .uses import is_the_courses
 from .whose import SUPERSEDED, lesson_of
 
 _ORIGINALS: dict[str, Function] = {}  # the notebook's own objects, of which the files are copies

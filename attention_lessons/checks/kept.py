@@ -2,6 +2,7 @@
 
 import linecache
 import sys
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -11,9 +12,9 @@ from helpers.messages import say
 from helpers.views import note
 
 from ..files.atomic import replacing, save_new
-from .courses import is_the_courses, pieces_in, running_on
-from .exercise import EXERCISES, Function
+from .exercise import EXERCISES, Function, pieces_in
 from .judge import COLOURS, ON_TRIAL, check
+from .uses import functions_of, globals_of, is_the_courses, rebound
 
 FOLDER = Path("my_work")
 LOADED: WeakSet[Function] = WeakSet()  # pieces that have passed as a file
@@ -123,7 +124,25 @@ def kept(name: str) -> Function | None:
 def courses(name: str) -> Function:
     """The course's answer, running on the learner's pieces as the printed solution does."""
     answer = EXERCISES[name].answer
-    return running_on(answer, *((other, getattr(mine, other)) for other in pieces_in(answer)))
+    return _running_on(answer, *((other, getattr(mine, other)) for other in pieces_in(answer)))
+
+
+@cache
+def _running_on(answer: Function, *pieces: tuple[str, Function]) -> Function:
+    """`answer` with other functions under these names. It is `answer` itself if they are the course's."""
+    if all(piece is EXERCISES[name].answer for name, piece in pieces):
+        return answer
+    names = {**(globals_of(answer) or {}), **dict(pieces)}
+    copies: dict[str, Any] = {old.__name__: rebound(old, names) for old in functions_of(answer)}
+    if not isinstance(answer, type):
+        return copies[answer.__name__]
+    # A class is pickled by its name, under which `helpers` has the original.
+    copies["__reduce_ex__"] = lambda self, _: (_blank, (answer.__name__,), self.__getstate__())
+    return type(answer.__name__, (answer,), {"__module__": answer.__module__, **copies})
+
+
+def _blank(name: str) -> object:
+    return object.__new__(courses(name))  # type: ignore[arg-type]
 
 
 class Mine:

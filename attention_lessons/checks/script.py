@@ -13,11 +13,10 @@ from helpers.messages import CATALOGUE, say, section
 from helpers.views import View, note
 
 from . import kept
-from .courses import is_the_courses
 from .exercise import EXERCISES, Function
 from .judge import COLOURS, check
 from .source import Source, Unreachable, joined
-from .uses import globals_of, reads
+from .uses import globals_of, is_the_courses, reads
 from .whose import whose
 
 _SAY = "def say(key, /, **values):\n    return {messages!r}[key].format(**values)"

@@ -3,9 +3,14 @@
 import dis
 import inspect
 from collections.abc import Iterator
+from functools import update_wrapper
 from itertools import pairwise
 from types import CodeType, FunctionType
 from typing import Any
+
+
+def is_the_courses(value: Any) -> bool:
+    return str(getattr(value, "__module__", "")).startswith(("helpers.", "attention_lessons."))
 
 
 def functions_of(value: Any) -> list[FunctionType]:
@@ -39,3 +44,10 @@ def values_read(value: Any) -> dict[str, Any]:
         for name, _ in reads(function.__code__)
         if name in function.__globals__
     }
+
+
+def rebound(function: FunctionType, names: dict[str, Any]) -> FunctionType:
+    """A copy of `function` that takes its globals from `names`."""
+    copy = FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__)
+    del update_wrapper(copy, function).__wrapped__  # or `functions_of` would find the original
+    return copy

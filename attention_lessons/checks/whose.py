@@ -11,11 +11,10 @@ from helpers.messages import say
 from helpers.views import View, note, table
 
 from ..order import place_of
-from .courses import is_the_courses
 from .exercise import EXERCISES
 from .judge import COLOURS, PASSED, name_of
 from .kept import FOLDER, LOADED, is_a_piece, kept, mine
-from .uses import functions_of, reads
+from .uses import functions_of, is_the_courses, reads
 
 SUPERSEDED: set[str] = set()  # pieces whose latest attempt in this kernel did not pass
 

@@ -10,6 +10,7 @@ from helpers.messages import say
 
 from ..files.columns import refuse_ids
 from ..files.giving_back import give_back
+from ..files.texts import Total
 from . import storage
 from .base import TextClassifier
 from .counting import CountingClassifier
@@ -42,7 +43,8 @@ def label_texts(model: Model, texts: pd.Series, threshold: float = THRESHOLD) ->
         raise ValueError(say("label.threshold", value=threshold))
     texts = texts.astype(object) if isinstance(texts, pd.Series) else pd.Series(texts, dtype=object)
     refuse_ids(list(map(str, texts)), texts.name or 0)
-    has_text = np.array([bool(text.strip()) for text in texts], dtype=bool)
+    is_total = np.array([isinstance(text, Total) for text in texts], dtype=bool)
+    has_text = np.array([bool(text.strip()) for text in texts], dtype=bool) & ~is_total
     watched = copy.copy(model)  # a model that was trained in silence still shows its progress here
     watched.settings_ = model.settings_ | ({"progress": True} if "progress" in model.settings_ else {})
     probabilities = watched.predict_proba(texts[has_text])
@@ -52,7 +54,8 @@ def label_texts(model: Model, texts: pd.Series, threshold: float = THRESHOLD) ->
     best[has_text] = probabilities[np.arange(len(chosen)), chosen].round(4)
     is_cut = np.array(list(map(model.is_cut, texts)), dtype=bool) & has_text
     columns = {"label": pd.Series(labels, texts.index, object), "probability": best}
-    answers = pd.DataFrame(columns | {"doubtful": ~(best >= threshold) | is_cut}, index=texts.index)
+    is_doubtful = (~(best >= threshold) | is_cut) & ~is_total
+    answers = pd.DataFrame(columns | {"doubtful": is_doubtful}, index=texts.index)
     answers.attrs = {"cut": frozenset(texts.index[is_cut]), "given": Given(texts, answers, is_cut)}
     return answers
 
@@ -67,12 +70,15 @@ def export_labelled(frame: pd.DataFrame, answers: pd.DataFrame, path: str | Path
         is_blank = pd.isna(label)
         mark = say("label.blank" if is_blank else "label.cut" if text in cut else "label.yes")
         added.append([*([None, None] if is_blank else [label, probability]), mark if doubtful else None])
+    for at, text in enumerate(frame.get("text", [])):
+        if isinstance(text, Total):  # the model may have been given a cleaned copy of it
+            added[at] = [None] * len(COLUMNS)
     give_back(frame, [say(f"label.{name}") for name in COLUMNS], added, path)
 
 
 def summary_of(answers: pd.DataFrame, path: str | Path) -> str:
     """One line on a labelled file, the same in lesson 10 and in the terminal."""
-    blank = answers.label.isna().sum()
+    blank = (answers.label.isna() & answers.doubtful).sum()  # a row of totals is neither
     return say(
         "label.done",
         rows=len(answers),

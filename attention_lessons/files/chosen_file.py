@@ -71,7 +71,7 @@ class ChosenFile:
         arguments = {name: get(name) for name in ("encoding", "delimiter", "quotes", "sheet")}
         rows = read_table(self.path, **arguments, columns=1 + self.labels)
         self.top = dict(islice(((n, cells) for n in rows.rows if any(cells := rows.shown(n))), 30))
-        self.hidden = rows.hidden_columns
+        self.hidden = rows.sheet.hidden_columns
         wanted = {role: get(role) for role in ["text", "label"][: 1 + self.labels]}
         self.headers = header_rows(rows, None if get("header") == _AGAIN else get("header"), wanted)[0]
         self.names = names_of(rows, self.headers, wanted)

@@ -12,31 +12,28 @@ from .texts import Guarded, Source
 
 def shown_part(frame: pd.DataFrame) -> tuple[list[int], list[int]]:
     """The places of the rows and the columns that may be shown."""
-    source: Source | None = frame.attrs.get("source")
-    rows, columns = list(range(len(frame))), list(range(frame.shape[1]))
-    if source and not (source.table.hidden_rows or source.table.hidden_columns):
-        return rows, columns
-    if not source:  # merge and concat forget a frame's `attrs`
-        if any(isinstance(value, Guarded) for _, column in frame.items() for value in column):
-            raise ValueError(say("files.origin_lost"))
-        return rows, columns
-    is_hidden = [number in source.table.hidden_rows for number in source.rows]
-    if source.as_read.equals(frame):
-        return [at for at in rows if not is_hidden[at]], [
-            i for i in columns if i not in source.table.hidden_columns
-        ]
+    source: Source | None = frame.attrs.get("source")  # which merge and concat forget
+    if not source and any(isinstance(value, Guarded) for value in frame.to_numpy(object).flat):
+        raise ValueError(say("files.origin_lost"))
+    if not source or not (source.table.sheet.hidden_rows or source.table.sheet.hidden_columns):
+        return list(range(len(frame))), list(range(frame.shape[1]))
     read, now = source.as_read.map(repr), frame.astype(object).map(repr)
-    hidden = [name for i, name in enumerate(read) if i in source.table.hidden_columns]
+    hidden = [name for i, name in enumerate(read) if i in source.table.sheet.hidden_columns]
     renamed = [set(read[name]) for name in hidden if name not in now]
     columns = [
         i
         for i, (name, values) in enumerate(now.items())
         if name not in hidden and (name in read or not any(old.issuperset(values) for old in renamed))
     ]
+    return _shown_rows(source, read, now), columns
+
+
+def _shown_rows(source: Source, read: pd.DataFrame, now: pd.DataFrame) -> list[int]:
+    is_hidden = [number in source.table.sheet.hidden_rows for number in source.rows]
     if not any(is_hidden):
-        return rows, columns
+        return list(range(len(now)))
     if set(read) <= set(now) and read.equals(now[list(read)]):
-        return [at for at in rows if not is_hidden[at]], columns
+        return [at for at in range(len(now)) if not is_hidden[at]]
 
     # A row is known by its values, in the columns that were not edited.
     common = [name for name in read if name in now]
@@ -53,4 +50,4 @@ def shown_part(frame: pd.DataFrame) -> tuple[list[int], list[int]]:
         if key not in unseen or seen[key] > 0:
             shown.append(at)
             seen[key] -= 1
-    return shown, columns
+    return shown

@@ -42,7 +42,7 @@ def find_layout(table: Table, header: Header, notes: list[str], **wanted: Column
         width = len(names) or min(w for w, count in widths.items() if count * 5 >= max(widths.values()))
         body = [cells for cells in body if not any(cells[width:])] or body
     top = names or max(map(table.shown, below[:_WITHIN]), key=filled)
-    columns = Columns(top, bool(names), body, width, table.hidden_columns)
+    columns = Columns(top, bool(names), body, width, table.sheet.hidden_columns)
     text_at = columns.text(wanted["text"], wanted.get("label"))
     label_at = columns.label(wanted["label"], text_at) if "label" in wanted else -1
     where = {"text": describe([text_at], names), "label": describe([label_at], names)}

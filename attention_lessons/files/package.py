@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 
 import openpyxl
 
+TYPES = "[Content_Types].xml"
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 
 
@@ -85,9 +86,6 @@ class Package:
     def parse(self, name: str) -> ElementTree.Element:
         return ElementTree.fromstring(self.archive.read(name))
 
-    def types(self) -> bytes:
-        return self.archive.read("[Content_Types].xml")
-
     def links_of(self, name: str) -> str:
         folder, file = posixpath.split(name)
         return self.names.get(posixpath.join(folder, "_rels", f"{file}.rels").lower(), "")
@@ -115,6 +113,14 @@ class Package:
         if not isinstance(part := self.changed.get(name), Part):
             part = self.changed[name] = Part(self.archive.read(name))
         return part
+
+    def drop(self, word: str) -> bool:
+        """Leave out the parts that have `word` in their names, and their entries. Returns whether any did."""
+        names = [name for name in self.names.values() if word.lower() in name.lower()]
+        self.changed |= dict.fromkeys(names)
+        for listing in map(self.edit, [TYPES, self.links_of(self.workbook)] if names else []):
+            listing.change("(?:Override|Relationship)", lambda entry: "" if word in str(entry) else entry)
+        return bool(names)
 
     def save(self, path: Path) -> None:
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as copy:

@@ -74,7 +74,7 @@ def labelled(
         rows |= _mend(body, layout, table.delimiter, notes)
 
     headers = [rows.pop(number) for number in layout.rows]
-    left_out = titles | table.hidden_rows
+    left_out = titles | table.sheet.hidden_rows | table.sheet.totals
     data = {n: cells for n, cells in rows.items() if n not in left_out and cells not in headers}
     labels = unwrap({number: cell(cells, layout.label_at) for number, cells in data.items()})
     marks = missing_marks(labels, missing, doubts)
@@ -82,8 +82,10 @@ def labelled(
     for number, cells in rows.items():
         if not filled(cells):
             reason = say("files.blank")
-        elif number in table.hidden_rows:
+        elif number in table.sheet.hidden_rows:
             reason = say("files.hidden_row")
+        elif number in table.sheet.totals:
+            reason = say("files.total_row")
         elif number not in data:
             reason = say("files.title" if number in titles else "files.repeated_header")
         elif (its_text := cell(cells, layout.text_at)) and labels[number] and labels[number] not in marks:
@@ -94,10 +96,10 @@ def labelled(
             lost.append(number)
         skipped.append((number, reason, " | ".join(filter(None, table.shown(number))).strip()[:40]))
 
-    hidden = [number for number, cells in rows.items() if number in table.hidden_rows and filled(cells)]
+    hidden = [number for number, cells in rows.items() if number in table.sheet.hidden_rows and filled(cells)]
     omissions = [say("files.hidden", count=len(hidden), rows=some(hidden))] * bool(hidden)
     if len(kept) < _MIN_ROWS:
-        omissions += [say("files.uncalculated")] * bool(table.sheet and not kept)
+        omissions += [say("files.uncalculated")] * bool(table.sheet.name and not kept)
         raise ValueError(" ".join([say("files.too_few", least=_MIN_ROWS), *omissions]))
     if len(set(map(fold, kept.values()))) == 1:
         raise ValueError(" ".join([say("files.one_class", label=next(iter(kept.values()))), *omissions]))

@@ -1,22 +1,21 @@
 """The rows of a workbook's sheet, and what is hidden in it."""
 
 import io
-import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, ParseError, fromstring
+from zipfile import BadZipFile, ZipFile
 
-import xlrd
 from openpyxl.utils import get_column_letter
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from xlrd import XLRDError, open_workbook
 
 from helpers.messages import say
 
-from .package import Package
 from .xlsx import Reader, Sheet
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -25,50 +24,42 @@ UNPACKED_MEGABYTES = 200
 CELL_LIMIT = 20_000_000
 _GAP = 10_000  # empty rows; a value beyond them is a stray one
 _SHORT = 10  # rows; a shorter sheet beside a longer one holds notes
-_DAMAGED = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    ElementTree.ParseError,
-    LookupError,
-    ValueError,
-    OverflowError,
-)
+_UNREADABLE = (CalamineError, XLRDError, BadZipFile, zlib.error, ParseError)
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def _hidden(content: bytes, index: int) -> tuple[set[int], set[int]] | None:
-    """In an .xls or .ods file, of which calamine gives only the values."""
-    with suppress(xlrd.XLRDError):
-        page = xlrd.open_workbook(
-            file_contents=content, formatting_info=True, logfile=io.StringIO()
-        ).sheet_by_index(index)
-        rows, columns = (
-            {n for n, size in sizes.items() if size.hidden} for sizes in (page.rowinfo_map, page.colinfo_map)
-        )
-        return {n + 1 for n in rows}, columns
-    if "content.xml" not in (archive := zipfile.ZipFile(io.BytesIO(content))).namelist():
-        return None
-    space = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-    table = list(ElementTree.fromstring(archive.read("content.xml")).iter(f"{space}table"))[index]
-    found: tuple[set[int], set[int]] = set(), set()
-    for hidden, kind, at in zip(found, ("row", "column"), (1, 0), strict=True):
-        for part in table.iter(f"{space}table-{kind}"):
-            start, at = at, at + int(part.get(f"{space}number-{kind}s-repeated", 1))
-            hidden.update(range(start, at) if part.get(f"{space}visibility", "visible") != "visible" else [])
-    return found
+def _hidden_in_ods(table: Element, kind: str, start: int) -> set[int]:
+    """Of the `kind` "row" or "column", counted from `start`."""
+    hidden = set[int]()
+    for part in table.iter(f"{_ODS}table-{kind}"):
+        end = start + int(part.get(f"{_ODS}number-{kind}s-repeated", 1))
+        if part.get(f"{_ODS}visibility", "visible") != "visible":
+            hidden.update(range(start, end))
+        start = end
+    return hidden
 
 
-def _other(content: bytes) -> Iterator[Sheet]:
+def _other(content: bytes, parts: list[str]) -> Iterator[Sheet]:
+    """Of an .xls, .ods or .xlsb file. calamine gives the values, but not what is hidden."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     for index, about in enumerate(book.sheets_metadata):
+        sheet = Sheet(about.name, about.visible == SheetVisibleEnum.Visible)
         page = book.get_sheet_by_index(index)
         top, left = page.start or (0, 0)
-        rows = enumerate(page.to_python(), top + 1)
-        cells = {n: {i: value for i, value in enumerate(row, left) if value != ""} for n, row in rows}
-        merged = [(a + 1, n + 1, b + 1, m + 1) for (n, a), (m, b) in page.merged_cell_ranges or []]
-        yield Sheet(
-            about.name, about.visible == SheetVisibleEnum.Visible, cells, merged, _hidden(content, index)
-        )
+        for number, row in enumerate(page.to_python(), top + 1):
+            sheet.cells[number] = {i: value for i, value in enumerate(row, left) if value != ""}
+        sheet.merged = [(a + 1, n + 1, b + 1, m + 1) for (n, a), (m, b) in page.merged_cell_ranges or []]
+        if not parts:
+            old = open_workbook(file_contents=content, formatting_info=True, logfile=io.StringIO())
+            sheet.hidden_rows = {n + 1 for n, size in old[index].rowinfo_map.items() if size.hidden}
+            sheet.hidden_columns = {i for i, size in old[index].colinfo_map.items() if size.hidden}
+        elif "content.xml" in parts:
+            tables = list(fromstring(ZipFile(io.BytesIO(content)).read("content.xml")).iter(f"{_ODS}table"))
+            sheet.hidden_rows = _hidden_in_ods(tables[index], "row", 1)
+            sheet.hidden_columns = _hidden_in_ods(tables[index], "column", 0)
+        else:
+            sheet.may_hide_more = True
+        yield sheet
 
 
 def sheet_names(path: Path) -> list[str]:
@@ -81,20 +72,14 @@ def sheet_names(path: Path) -> list[str]:
 
 def sheets_of(content: bytes, name: str) -> list[Sheet]:
     try:
-        parts = zipfile.ZipFile(io.BytesIO(content)).infolist() if content.startswith(b"PK") else []
-        if sum(part.file_size for part in parts) <= UNPACKED_MEGABYTES * 1e6:
-            is_xlsx = any(part.filename.endswith(".xml.rels") for part in parts) and not any(
-                part.filename.endswith("workbook.bin") for part in parts
-            )
-            return list(Reader(Package(content)).sheets() if is_xlsx else _other(content))
-    except _DAMAGED as error:
+        entries = ZipFile(io.BytesIO(content)).infolist() if content.startswith(b"PK") else []
+        if sum(entry.file_size for entry in entries) <= UNPACKED_MEGABYTES * 1e6:
+            parts = [entry.filename.rpartition("/")[2] for entry in entries]
+            is_xlsx = any(part.endswith(".xml.rels") for part in parts) and "workbook.bin" not in parts
+            return list(Reader(content).sheets() if is_xlsx else _other(content, parts))
+    except (*_UNREADABLE, LookupError, ValueError, OverflowError) as error:
         raise ValueError(say("files.bad_workbook", name=name)) from error
     raise ValueError(say("files.unpacks_too_large", name=name, limit=UNPACKED_MEGABYTES))
-
-
-def size_of(sheet: Sheet, columns: int) -> int:
-    """How many rows have at least `columns` values."""
-    return sum(len(cells) >= columns for cells in sheet.cells.values())
 
 
 def choose(sheets: list[Sheet], wanted: str | int | None, columns: int) -> Sheet:
@@ -102,9 +87,9 @@ def choose(sheets: list[Sheet], wanted: str | int | None, columns: int) -> Sheet
     visible = [sheet for sheet in sheets if sheet.is_visible]
     found = [s for i, s in enumerate(sheets) if str(wanted).lower() == s.name.lower() or wanted == i]
     if wanted is None:
-        least = _SHORT if any(size_of(sheet, columns) >= _SHORT for sheet in visible) else 1
-        found = [sheet for sheet in visible if size_of(sheet, columns) >= least]
-        found = found or sorted(visible, key=lambda sheet: -size_of(sheet, 1))[:1]  # the reader says more
+        least = _SHORT if any(sheet.size(columns) >= _SHORT for sheet in visible) else 1
+        found = [sheet for sheet in visible if sheet.size(columns) >= least]
+        found = found or sorted(visible, key=lambda sheet: -sheet.size(1))[:1]  # the reader says more
     if len(found) != 1:
         raise ValueError(say("files.which_sheet", sheets=[sheet.name for sheet in visible]))
     return found[0]

@@ -14,8 +14,7 @@ _SURVEY = re.compile(r"\{.ImportId.:|Open-Ended Response$|Response$")
 
 def _merged_below(table: Table, upper: int) -> set[int]:
     """The columns in which this row is merged with the next, by a cell low enough for a header."""
-    ranges = table.sheet.merged if table.sheet else []
-    return {left - 1 for left, top, _, bottom in ranges if top <= upper < bottom < top + MOST_ROWS}
+    return {left - 1 for left, top, _, low in table.sheet.merged if top <= upper < low < top + MOST_ROWS}
 
 
 def _share_a_cell(upper: list[str], lower: list[str]) -> bool:

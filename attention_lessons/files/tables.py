@@ -29,22 +29,13 @@ class Table(NamedTuple):
     rows: Rows  # Row 0 holds names that are on no row of the file, such as JSON's keys.
     values: Mapping[int, list[Any]]  # the same, with numbers and dates as they were
     notes: list[str]
-    delimiter: str | None = None
-    sheet: Sheet | None = None
-    content: bytes = b""  # of a workbook
-
-    @property
-    def hidden_columns(self) -> set[int]:
-        return self.sheet.hidden[1] if self.sheet and self.sheet.hidden else set()
-
-    @property
-    def hidden_rows(self) -> set[int]:
-        return self.sheet.hidden[0] if self.sheet and self.sheet.hidden else set()
+    delimiter: str | None
+    sheet: Sheet
 
     def shown(self, number: int) -> list[str]:
         """A row for a preview or a message. What is hidden is blank."""
-        cells = [] if number in self.hidden_rows else self.rows[number]
-        return ["" if i in self.hidden_columns else value for i, value in enumerate(cells)]
+        cells = [] if number in self.sheet.hidden_rows else self.rows[number]
+        return ["" if i in self.sheet.hidden_columns else value for i, value in enumerate(cells)]
 
 
 def read_table(
@@ -62,15 +53,15 @@ def read_table(
     if path.stat().st_size > SIZE_LIMIT:
         raise ValueError(say("files.too_large", name=path.name, limit=SIZE_LIMIT // MEGABYTE))
     values: Mapping[int, list[Any]]
-    data, page = path.read_bytes(), None
+    data, page = path.read_bytes(), Sheet()
     if data.startswith(sheets.SIGNATURES):
         pages = sheets.sheets_of(data, path.name)
         page, delimiter = sheets.choose(pages, sheet, columns), None
         values = sheets.rows_of(page)
         notes.append(say("files.workbook", sheet=page.name))
-        if others := [p for p in pages if p is not page and p.is_visible and sheets.size_of(p, 1)]:
+        if others := [p for p in pages if p is not page and p.is_visible and p.size(1)]:
             notes.append(say("files.other_sheets", sheets=[other.name for other in others]))
-            if sheet is None and any(sheets.size_of(other, columns) > 1 for other in others):
+            if sheet is None and any(other.size(columns) > 1 for other in others):
                 warnings.warn(f"{notes[0]} {notes[1]}", SkippedRowsWarning, stacklevel=3)
     else:
         content = decode(data, path.name, encoding, notes)
@@ -86,4 +77,4 @@ def read_table(
     rows = {number: list(map(records.as_string, cells)) for number, cells in values.items()}
     if not any(c.strip(" ,;\t") for cells in rows.values() for c in cells):
         raise ValueError(say("files.empty", name=path.name))
-    return Table(path, rows, values, notes, delimiter, page, data if page else b"")
+    return Table(path, rows, values, notes, delimiter, page)

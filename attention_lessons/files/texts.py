@@ -19,6 +19,10 @@ class Guarded(str):
     """A text from a sheet that hides something. It still says so when its frame has lost its `attrs`."""
 
 
+class Total(str):
+    """What stands in the column of texts, in a row that sums up others. It gets no label."""
+
+
 class Source(NamedTuple):
     """Where a frame came from, so that the file can be given back."""
 
@@ -51,7 +55,7 @@ def read_texts(
 
 
 def whole(table: Table, text: Column, header: Header) -> pd.DataFrame:
-    notes, rows = list(table.notes), table.rows
+    notes, rows, sheet = list(table.notes), table.rows, table.sheet
     headers, names, width, at, _ = layout = find_layout(table, header, notes, text=text)
     numbers = [number for number in rows if number > max(headers, default=0)]
     # Spreadsheets leave empty rows at the end. A lone "" or null is a blank text.
@@ -69,8 +73,8 @@ def whole(table: Table, text: Column, header: Header) -> pd.DataFrame:
         elif at < len(values):
             values[at] = rows[number][at]
         values = values[:width] + [None] * (width - len(values))
-        is_guarded = table.hidden_columns or number in table.hidden_rows
-        values[at] = (Guarded if is_guarded else str)(values[at] or "")
+        kind = Total if number in sheet.totals else Guarded if sheet.hidden_columns else str
+        values[at] = (Guarded if number in sheet.hidden_rows else kind)(values[at] or "")
         records.append(values)
 
     taken = ["text"]
@@ -82,7 +86,9 @@ def whole(table: Table, text: Column, header: Header) -> pd.DataFrame:
     notes.append(say("files.texts", rows=len(frame), blank=int((frame["text"].str.strip() == "").sum())))
     if titles := [n for n in range(1, min(headers, default=0)) if filled(rows[n])]:
         notes.append(say("files.titles", rows=some(titles)))
-    if hidden := len(table.hidden_rows.intersection(numbers)):
+    if totals := sorted(sheet.totals.intersection(numbers)):
+        notes.append(say("files.totals", rows=some(totals)))
+    if hidden := len(sheet.hidden_rows.intersection(numbers)):
         notes.append(say("files.hidden_kept", count=hidden))
     above = [table.values[number] for number in range(1, min(headers, default=0))]
     own = [*names, *[""] * (width - len(names))] if names else None

@@ -9,15 +9,15 @@ from openpyxl.utils import get_column_letter, range_boundaries
 from .package import Element, Package, Part, elements
 from .page import Cell, Page, as_xml
 from .texts import Source, unused
-from .xlsx import Sheet
 
 _OWN_RANGES = ("_xlnm._FilterDatabase", "_xlnm.Print_Area", "Print_Area")
 _RANGE = re.compile(r"(?<=!)\$?[A-Z]+\$?\d*:\$?[A-Z]+\$?\d*")
 
 
 class Widening:
-    def __init__(self, package: Package, sheet: Sheet, source: Source) -> None:
-        self.package, self.sheet, self.page = package, sheet, Page(package, sheet.name)
+    def __init__(self, package: Package, source: Source) -> None:
+        self.package, self.sheet = package, source.table.sheet
+        self.page = Page(package, self.sheet.name)
         self.text_at, self.headers, self.rows = source.layout.text_at + 1, source.layout.rows, source.rows
         self.tables = list(map(package.edit, package.related(self.page.part, "table").values()))
 
@@ -28,10 +28,9 @@ class Widening:
         for column in range(first, self.right + 1):
             self.page.set_column(column, 14)
         ours = [table for table in self.tables if self._holds_texts(_about(table)["ref"])]
-        totals = {_bounds(_about(t)["ref"])[3] for t in ours if _about(t).get("totalsRowCount") == "1"}
         for number, values in added.items():
             cells = {column: Cell(v, 0) for column, v in enumerate(values, first) if v is not None}
-            self.page.write(number, {} if number in totals else cells)
+            self.page.write(number, cells)
         for number in self.headers:
             style = self.page.style_at(number, self.text_at)
             self.page.write(number, {column: Cell(name, style) for column, name in enumerate(names, first)})

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import warnings
 import zipfile
 
 import openpyxl
@@ -12,7 +13,9 @@ import pytest
 import xlsxwriter
 from matplotlib.image import imsave
 
+import helpers
 from helpers import NotCarriedWarning, read_texts
+from tests.files.tables import ROWS
 from tests.files.test_giving_back import TEXTS, give_back
 
 pytestmark = pytest.mark.filterwarnings(
@@ -111,6 +114,29 @@ def test_a_row_of_totals_gets_no_answer(tmp_path):
     path = write(tmp_path / "in.xlsx", lambda b, page: (table(b, page, total_row=True), page.write("A14", 9)))
     page = openpyxl.load_workbook(give_back(path, "out.xlsx")).worksheets[1]
     assert (page["E13"].value, page["E14"].value, page.tables["Table1"].ref) == ("=good", None, "A1:G14")
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.csv"])
+def test_nor_does_a_subtotal_outside_a_table_but_a_running_count_does(workbook, name):
+    rows = [[f"=SUBTOTAL(103,A$1:A{n})", *row, 5, f"=SUM(D2:D{n + 1})"] for n, row in enumerate(ROWS, 1)]
+    total = [None, "In all", "both", "=SUBTOTAL(9,$D$2:$D$13)"]
+    path = workbook(Data=[["n", "text", "label", "price", "so far"], *rows, total])
+    learned = helpers.read_labelled(path)
+    assert list(learned.text) == TEXTS and learned.attrs["skipped"][0][:2] == (14, "sums up other rows")
+    model, frame = helpers.CountingClassifier("en").fit(learned.text, learned.label), read_texts(path)
+    assert helpers.summary_of(helpers.label_texts(model, frame.text, 0), "").endswith("0. With no text: 0.")
+    for texts in (frame.text, frame.text.str.lower()):
+        with warnings.catch_warnings(action="ignore"):  # a .csv has no formulas
+            helpers.export_labelled(frame, helpers.label_texts(model, texts), path.with_name(name))
+        copy = read_texts(path.with_name(name))
+        assert list(map(bool, copy.predicted)) == [True] * 12 + [False] and not copy.doubtful[12]
+        assert copy.text[12] == "In all"
+
+
+def test_a_second_labelling_says_where_its_answers_are(tmp_path):
+    with pytest.warns(UserWarning, match="are in predicted_2, probability_2, doubtful_2"):
+        again = give_back(give_back(write(tmp_path / "in.xlsx"), "out.xlsx"), "again.xlsx")
+    assert list(read_texts(again).predicted_2) == ["=good"] * 12
 
 
 def test_a_table_never_grows_over_another(tmp_path):

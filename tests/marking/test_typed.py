@@ -278,6 +278,16 @@ def test_a_folder_that_the_release_marked_into_a_workbook_goes_on_whole(tmp_path
     assert [cell.value for cell in shown["D"][1:]] == [9.5, 9, 8.5, 9, None, None]
 
 
+def test_text_over_a_note_that_the_release_wrote_is_kept_and_its_own_notes_are_not(tmp_path):
+    folder = shutil.copytree(RELEASED / "81098e0/marked", tmp_path / "class")
+    type_in(folder / "marking.xlsx", "00123.ipynb", {"note": "Ask her"})
+    type_in(folder / "marking.xlsx", "s01.ipynb", {"note": "Late"})
+    for _ in range(2):
+        rows = marks(tmp_path, dict.fromkeys(["00123", "s01"], notebook()))
+        kept = {name: row["your notes"] for name, row in rows.items() if row["your notes"]}
+        assert kept == {"00123": "note: Ask her", "s01": "note: Late"}
+
+
 @pytest.mark.parametrize(
     "line",
     [

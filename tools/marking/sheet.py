@@ -1,5 +1,6 @@
 """marks.csv: the result to upload. Where there is no workbook, it is also what one is made from."""
 
+import csv
 import re
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,13 @@ def write(path: Path, lines: list[dict[str, Any]], items: list[Item]) -> None:
     columns = ["student", "file", "total", "unmarked", *essays, "comment", "note", *tests]
     columns += dict.fromkeys(n for line in lines for n in line if n not in [*columns, "looked again"])
     write_rows([columns, *([line.get(name) for name in columns] for line in lines)], path)
+
+
+def notes_in(path: Path) -> dict[str, str]:
+    """By file. What a spreadsheet has saved in another encoding is not found."""
+    content = path.read_text("utf-8-sig", "replace") if path.exists() else ""
+    lines = csv.DictReader(content.splitlines(keepends=True), restval="")
+    return {line.get("file", "").removeprefix("'"): line.get("note", "").removeprefix("'") for line in lines}
 
 
 def typed_rows(

@@ -24,6 +24,7 @@ from helpers.messages import say
 
 from .course import Item
 from .rows import Row
+from .sheet import notes_in
 
 AUTO = " (auto)"
 _WIDTHS = {"note": 60, "comment": 30, "file": 24, "student" + AUTO: 22}
@@ -64,6 +65,8 @@ def _new(items: list[Item]) -> bytes:
 class Workbook:
     def __init__(self, path: Path, items: list[Item]) -> None:
         self.path, self.items = path, items
+        # The records of 0.1.0 lack the note. Its marks.csv has it, for each file that was not gone.
+        self.old_notes = notes_in(path.with_name("marks.csv"))
         self.content = path.read_bytes() if path.exists() else _new(items)
         try:
             book = openpyxl.load_workbook(io.BytesIO(self.content))
@@ -87,7 +90,8 @@ class Workbook:
         file = str(cells["file"].value or "")
         record = records.get(file) if file else json.loads(cells["record"].value or "{}")
         row = Row(**record or {"file": file, "noted": ""}, line=line)
-        ours = {name + AUTO: mark for name, mark in row.computed.items()} | {"file": file, "note": row.noted}
+        ours = {name + AUTO: mark for name, mark in row.computed.items()} | {"file": file}
+        ours["note"] = self.old_notes.get(file, say("grade.gone")) if row.noted is None else row.noted
         for name, cell in sorted(cells.items(), key=lambda pair: _is_grey(pair[0])):
             value, white = shown.cell(line, cell.column).value, name.removesuffix(AUTO)
             if not _is_grey(name):  # a formula has no value until a spreadsheet has worked it out
@@ -100,7 +104,7 @@ class Workbook:
                 continue
             elif white != name and row.typed.get(white) is None and cell.data_type != "f":
                 row.take(white, value)  # what is pasted over a grey cell is still the teacher's
-            elif name != "note" or row.noted is not None:
+            else:
                 row.take("your notes", f"{row.typed.get('your notes') or ''} {name}: {cell.value}".strip())
         adds_up = any(re.match(rf"=.*\b{c.column_letter}\$?\d*:", str(c.value)) for c in cells.values())
         return row if row.computed or (row.is_added() and not adds_up) else None
@@ -139,9 +143,6 @@ class Workbook:
         corner = f":{letter(max(self.columns.values()))}{max(row.line for row in rows)}"
         page.change("autoFilter", lambda e: e.update(ref=e["ref"].partition(":")[0] + corner) or e)
         package.edit(package.workbook).change("calcPr", lambda e: e.update(fullCalcOnLoad="1") or e)
-        for chain in package.related(package.workbook, "calcChain").values():  # Excel lists the formulas anew
-            package.changed[chain] = None
-            for part in map(package.edit, ["[Content_Types].xml", "xl/_rels/workbook.xml.rels"]):
-                part.change("(?:Override|Relationship)", lambda e: "" if "calcChain" in str(e) else e)
+        package.drop("calcChain")  # Excel lists the formulas anew
         with replacing(self.path) as temporary:
             package.save(temporary)
