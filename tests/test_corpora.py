@@ -31,6 +31,7 @@ def test_parts_are_tables_of_texts_and_named_labels(split):
         assert part.text.str.strip().str.len().min() > 0
 
 
+@pytest.mark.slow
 def test_each_label_is_split_70_10_20(language, monkeypatch):
     monkeypatch.setattr(corpora, "UNFIT", re.compile("^$"))  # those rows go after the cut
     split = load_reviews(language)

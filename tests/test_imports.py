@@ -21,6 +21,7 @@ AROUND = ["order", "strays", "files", "checks", "estimators", "walkthrough", "ke
 ORDER += [f"attention_lessons.{name}" for name in AROUND]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "loaded"),
     [

@@ -116,6 +116,7 @@ def lesson_06():
     return define("06", names, *cases, "switchable", "61d1f660", "invariance")
 
 
+@pytest.mark.slow
 def test_each_bug_switch_sets_off_its_test(lesson_06):
     live = run(cell("06", "switchboard").source, lesson_06)
 
@@ -153,6 +154,7 @@ def test_the_gate_sliders():
     assert "+0.50 new state" in shown(live) and shown(live).endswith("+0.46")
 
 
+@pytest.mark.slow
 def test_the_reusable_check_on_other_peoples_models(lesson_06):
     depends_on, rows = lesson_06["depends_on"], [[2, 3, 4], [5]]
     table = torch.randn(6, 2, generator=torch.Generator().manual_seed(0))

@@ -22,7 +22,12 @@ EXP = "torch.exp(scores) / torch.exp(scores).sum(1)[:, None]"
         ("BiLSTMAttention", {", total_length=time": "", "ids.shape[1]": "ids.shape[1] + 1"}, "total_length"),
         ("BiLSTMAttention", {"(h_n, _)": "h_n"}, say("misfit.query_axes")),
         ("BiLSTMAttention", {"torch.cat([h_n[0], h_n[1]], dim=1)": "h_n[0]"}, say("misfit.query_features")),
-        ("train_classifier", {"    return model": "        return model"}, "inside the loop"),
+        pytest.param(
+            "train_classifier",
+            {"    return model": "        return model"},
+            "inside the loop",
+            marks=pytest.mark.slow,
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) and value.isidentifier() else "",
 )
@@ -34,6 +39,7 @@ def test_the_cause_is_named(notebook, name, edits, told):
     assert told in notebook.run(source) and notebook.shown[0].status == "failed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "is_scolded"), [("train", True), ("train_classifier", False)])
 def test_a_whole_program_may_print_its_loss(notebook, name, is_scolded):
     source = solved(name).replace("optimizer.step()", "optimizer.step(); print('loss')")

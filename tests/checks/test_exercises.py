@@ -12,6 +12,7 @@ import helpers
 from attention_lessons.checks.exercise import EXERCISES, mistakes
 from helpers.messages import CATALOGUE
 from tests.lesson_code import exercises, run
+from tests.selection import QUICK
 from tools import solutions
 
 # Model-written from the tasks alone, without sight of the checks.
@@ -32,6 +33,7 @@ from helpers import MultiHeadAttention, mine, scaled_attention
 printed = cache(exercises)
 
 
+@cache
 def verdict(name, code, imports=IMPORTS):
     names = {"__name__": "__main__", "PAD_ID": helpers.PAD_ID, "normalize": helpers.normalize}
     run(imports, names)
@@ -39,12 +41,22 @@ def verdict(name, code, imports=IMPORTS):
     return helpers.check(names[name])
 
 
+def each(names):
+    """The project's program has a file of its own. The exercises of the later lessons need --all."""
+    return [
+        pytest.param(name, marks=[pytest.mark.slow] * (EXERCISES[name].lesson not in QUICK))
+        for name in names
+        if name != "train_classifier"
+    ]
+
+
 def test_every_check_is_in_a_lesson_and_has_answers_of_both_kinds():
     assert set(printed()) == set(EXERCISES) == set(ANSWERS)
     assert all(len(found["right"]) >= 2 and len(found["wrong"]) >= 4 for found in ANSWERS.values())
 
 
-@pytest.mark.parametrize("edition", ["en", pytest.param("zh", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("edition", ["en", "zh"])
 def test_skeletons_are_not_attempted_and_solutions_pass_with_the_lessons_own_imports(edition):
     for name, exercise in printed(edition).items():
         if exercise.skeleton:
@@ -59,8 +71,10 @@ def test_wrong_numbers_in_one_result_do_not_hide_a_wrong_shape_in_the_next():
     assert "✗ shapes" in verdict("MultiHeadAttention", swapped).message
 
 
-@pytest.mark.parametrize(("kind", "status"), [("right", "passed"), ("wrong", "failed")])
-@pytest.mark.parametrize("name", [name for name in ANSWERS if name != "train_classifier"])
+@pytest.mark.parametrize(
+    ("kind", "status"), [("right", "passed"), pytest.param("wrong", "failed", marks=pytest.mark.slow)]
+)
+@pytest.mark.parametrize("name", each(ANSWERS))
 def test_every_right_answer_passes_and_no_wrong_one(name, kind, status):
     verdicts = {style: verdict(name, code) for style, code in ANSWERS[name][kind].items()}
     assert {style: found for style, found in verdicts.items() if found.status != status} == {}
@@ -75,7 +89,7 @@ def test_the_printed_solution_is_the_courses_answer_and_a_piece_is_in_helpers(na
     assert not task.is_piece or getattr(helpers, name) is task.answer
 
 
-@pytest.mark.parametrize("name", [name for name in EXERCISES if name != "train_classifier"])
+@pytest.mark.parametrize("name", each(EXERCISES))
 def test_every_known_mistake_is_told_from_the_others_and_has_its_words(name):
     task = EXERCISES[name]
     assert CATALOGUE[name].keys() == mistakes(name).keys() | ({"shortcut"} if task.avoid else set())
@@ -89,6 +103,7 @@ def test_every_known_mistake_is_told_from_the_others_and_has_its_words(name):
         assert found.mistake == mistake and CATALOGUE[name][mistake]["en"] in found.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["BiLSTMAttention", "train"])
 def test_at_least_four_in_five_of_beginners_mistakes_are_named(name):
     found = [verdict(name, code).mistake for code in ANSWERS[name]["wrong"].values()]

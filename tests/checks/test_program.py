@@ -5,13 +5,12 @@ import pytest
 from helpers.messages import CATALOGUE
 from tests.checks.test_exercises import ANSWERS, printed, verdict
 
+pytestmark = pytest.mark.slow
 NAME = "train_classifier"
 RIGHT, WRONG = ANSWERS[NAME]["right"], ANSWERS[NAME]["wrong"]
 
 
-@pytest.mark.parametrize(
-    "style", [pytest.param(s, marks=[pytest.mark.slow] * (n > 1)) for n, s in enumerate(RIGHT)]
-)
+@pytest.mark.parametrize("style", RIGHT)
 def test_programs_of_any_design_pass(style):
     assert verdict(NAME, RIGHT[style]).status == "passed"
 

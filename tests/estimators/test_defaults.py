@@ -16,7 +16,9 @@ from helpers import AttentionClassifier, CountingClassifier, TransformerClassifi
 from tests.estimators.samples import FILLER, LABELS, TEXTS, learner
 
 
-@pytest.fixture(params=["counter", "BiLSTM", "Transformer"])
+@pytest.fixture(
+    params=["counter", *(pytest.param(kind, marks=pytest.mark.slow) for kind in ("BiLSTM", "Transformer"))]
+)
 def model(request, encoder):
     return {
         "counter": CountingClassifier("en"),

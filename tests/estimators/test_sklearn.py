@@ -60,6 +60,7 @@ def test_arguments_go_by_either_name_but_not_by_both():
         tiny().fit(TEXTS, LABELS, texts=TEXTS)
 
 
+@pytest.mark.slow
 def test_cross_val_score():
     scores = cross_val_score(learner(), *planted(120), cv=2, scoring="roc_auc", error_score="raise")
     assert scores.min() > 0.95

@@ -46,6 +46,7 @@ def reviews():
     return helpers.load_reviews("zh").train.sample(3000, random_state=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rows", "slips"),
     [

@@ -14,8 +14,9 @@ from nbval.plugin import IPyNbCell, IPyNbFile
 
 from helpers import claims
 from tests.notebooks.figures import differences
+from tests.selection import QUICK
 from tools import records
-from tools.lessons import lessons, tagged
+from tools.lessons import lessons, number, tagged
 
 
 def marked_numbers(outputs):
@@ -63,6 +64,8 @@ def pytest_make_collect_report(collector):
                 options=first.options,
             )
             again.add_marker("slow")
+            if number(collector.path) not in QUICK:
+                again.add_marker("repeat")
             report.result.append(again)
     return report
 

@@ -47,6 +47,7 @@ def shorten(notebook, changes):
     ].source += "\nimport helpers\nhelpers.AttentionClassifier.__init__.__kwdefaults__['max_epochs'] = 1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lesson", "changes"), CHANGES)
 def test_changed_numbers_raise_nothing(lesson, changes, tmp_path, monkeypatch):
     shutil.copytree(FOLDERS["en"] / "data", tmp_path / "data")

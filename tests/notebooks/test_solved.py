@@ -58,6 +58,7 @@ def test_with_the_printed_solutions_every_lesson_runs_on_the_learners_pieces(tmp
     assert (tmp_path / "my_work" / "classify.py").exists()
 
 
+@pytest.mark.repeat
 def test_so_does_the_chinese_core_on_answers_in_other_styles(tmp_path):
     answers = {
         (found.lesson, found.cell): f"{IMPORTS}\n{list(ANSWERS[name]['right'].values())[1]}"

@@ -90,6 +90,7 @@ def run_nbval(notebook, folder):
     )
 
 
+@pytest.mark.slow
 def test_nbval_fails_on_an_edited_weight_but_not_on_a_marked_number(tmp_path):
     stored = nbformat.v4.new_output("execute_result", {"text/html": "0.666"}, execution_count=1)
     source = 'type("View", (), {"_repr_html_": lambda _: "0.665", "__repr__": lambda _: "view"})()'

@@ -26,6 +26,7 @@ NEW_DEFAULTS = {"max_length", "language"}  # the changelog has them
 # Every lesson of the last release. Of the one before, the core and lesson 10.
 LESSONS = [(LAST, number) for number in ["A", "B", "P", *(f"{number:02}" for number in range(13))]]
 LESSONS += [("d7d029e", number) for number in ["A", "01", "02", "03", "04", "05", "10"]]
+IN_CI = [(LAST, number) for number in ["03", "04", "10"]]
 MODELS = {
     f"{file.parent.name}/{name}": expected
     for file in sorted(HERE.glob("*/answers.json"))
@@ -94,7 +95,10 @@ def code(notebook):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("release", "number"), LESSONS)
+@pytest.mark.parametrize(
+    ("release", "number"),
+    [pytest.param(*each, marks=[pytest.mark.repeat] * (each not in IN_CI)) for each in LESSONS],
+)
 def test_a_released_lesson_runs_to_its_end(tmp_path, release, number):
     (path,) = learners_copy(release, tmp_path).glob(f"{number}_*")
     if code(notebook := read(path)) == code(read(ROOT / "notebooks" / path.name)):
