@@ -21,6 +21,16 @@ from .whose import whose
 
 _SAY = "def say(key, /, **values):\n    return {messages!r}[key].format(**values)"
 
+# To make an optimizer, even for no epochs, PyTorch imports its compiler. That takes as long as the rest.
+_QUICK_START = """    # {why}
+    import gc as _gc
+    from inspect import unwrap as _unwrap
+    from torch.optim import Optimizer as _Optimizer
+
+    _Optimizer.add_param_group = _unwrap(_Optimizer.add_param_group)
+    _gc.freeze()
+"""
+
 
 class _Part(Source):
     """One function of the script. It takes the others from `mine` and `helpers`, which are plain holders."""
@@ -107,7 +117,9 @@ def take_away(main: Function, path: str | Path) -> View:
     for name in pieces:
         if EXERCISES[name].lesson == "P" and not kept.kept(name):  # the script would be the solution
             return note(say("kept.no_program", name=name))
-    text = f'{_text(whole, parts)}\n\nif __name__ == "__main__":\n    {main.__name__}()\n'
+    text = _text(whole, parts)
+    start = _QUICK_START.format(why=say("kept.quick_start")) if "torch" in text else ""
+    text += f'\n\nif __name__ == "__main__":\n{start}    {main.__name__}()\n'
     module = kept.run(text, Path(path).stem)
     for name in pieces:
         if check(getattr(module.mine, name)).status == "failed":

@@ -92,6 +92,10 @@ def test_the_printed_command_works_elsewhere_even_if_the_vocabulary_is_a_set(not
         monkeypatch.setenv("PYTHONHASHSEED", order)
         answers.add(subprocess.check_output(line, shell=True, cwd=tmp_path, text=True))
     assert len(answers) == 1 and answers.pop().startswith("good")
+    # Once trained, it does not wait for PyTorch's compiler.
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    loaded = subprocess.run(line, shell=True, capture_output=True, check=True).stderr
+    assert b"torch.optim" in loaded and b"torch._dynamo" not in loaded
 
 
 def test_a_command_quotes_what_its_shells_would_split():
