@@ -30,15 +30,13 @@ class Statement(NamedTuple):
             return self.node.name == name
         return any(_is_stored(node) and getattr(node, "id", None) == name for node in ast.walk(self.node))
 
-    def fills(self, name: str) -> bool:
-        """As `name[key] = 1` and `name.append(1)` do."""
-        if isinstance(self.node, ast.FunctionDef | ast.ClassDef):
-            return False
+    def sets(self, name: str) -> bool:
+        """By assigning it, or as `name[key] = 1` and `name.append(1)` do."""
+        if self.assigns(name) or isinstance(self.node, ast.FunctionDef | ast.ClassDef):
+            return self.assigns(name)
         nodes = list(ast.walk(self.node))
         calls = [node.value for node in nodes if isinstance(node, ast.Expr)]
-        changed = [call.func for call in calls if isinstance(call, ast.Call)] + list(
-            filter(_is_stored, nodes)
-        )
+        changed = [*(call.func for call in calls if isinstance(call, ast.Call)), *filter(_is_stored, nodes)]
         owners = [node.value for node in changed if isinstance(node, ast.Attribute | ast.Subscript)]
         return any(isinstance(owner, ast.Name) and owner.id == name for owner in owners)
 

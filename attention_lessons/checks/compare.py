@@ -50,11 +50,7 @@ def _of_tensors(yours: Any, right: Tensor, tolerance: float) -> str | None:
 
 
 def _of_numbers(yours: Any, right: float, tolerance: float) -> str | None:
-    if (
-        isinstance(yours, Tensor | np.ndarray)
-        and yours.ndim == 0
-        and not getattr(yours, "requires_grad", False)
-    ):
+    if getattr(yours, "ndim", None) == 0 and not getattr(yours, "requires_grad", False):
         yours = yours.item()
     if not isinstance(yours, Real | np.bool_):
         return "type"

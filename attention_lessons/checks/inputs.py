@@ -13,10 +13,8 @@ from .modules import Sizes, layers, model_gradients, outputs
 
 READY_MODEL = r"attention_lessons\.estimators\."
 READY_STEP = r"built-in\.(lstm|gru|rnn_tanh)(_cell)?$"
-READY_ATTENTION = (
-    r"built-in\.scaled_dot_product_attention|torch\.nn\.functional\.multi_head_attention_forward"
-)
-READY_ATTENTION += r"|torch\.nn\.modules\.transformer\."
+READY_ATTENTION = r"built-in\.scaled_dot_product_attention|torch\.nn\.modules\.transformer\."
+READY_ATTENTION += r"|torch\.nn\.functional\.multi_head_attention_forward"
 WORDS = ["a", "bad", "day", "good", "no", "so"]
 MODELS = [(6, 2, 3, 2), (9, 4, 2, 3), (13, 3, 5, 4), (3, 1, 1, 1)]  # vocabulary, embedding, hidden, classes
 # Lengths, time and features. Some are square, where a wrong axis raises no error.

@@ -37,11 +37,8 @@ class Verdict:
 def name_of(function: Any, otherwise: str | None = None) -> str:
     """Its own name, or else the name of an exercise that its notebook gives it, as to a lambda."""
     own, names = getattr(function, "__name__", otherwise or repr(function)), globals_of(function) or {}
-    return (
-        own
-        if own in EXERCISES
-        else next((name for name in EXERCISES if names.get(name, names) is function), own)
-    )
+    given = (name for name in EXERCISES if name in names and names[name] is function)
+    return own if own in EXERCISES else next(given, own)
 
 
 def check(function: Function) -> Verdict:
@@ -80,10 +77,8 @@ def _judge(function: Function, name: str, task: Exercise) -> Verdict:
     lines = [say("check.passed", name=name, count=len(every))]
     lines += [" · ".join(f"✓ {done}" for done in stages)] * (len(stages) > 1)
     if loud := next((trial for trial in every if trial.printed), None):
-        lines += [
-            *printed(loud),
-            *[say("check.prints")] * ("loop" not in task.stages),
-        ]  # a program may report
+        lines += printed(loud)
+        lines += [] if "loop" in task.stages else [say("check.prints")]  # a program may report
     return Verdict("passed", "\n".join(lines))
 
 
@@ -106,9 +101,8 @@ def _smallest_failure(stage: str, run: list[Trial], right: list[Trial]) -> tuple
 
 def _behaves_like(wrong: Function, task: Exercise, runs: list[list[Trial]]) -> bool:
     for stage, run in zip(task.stages.values(), runs, strict=False):
-        if any(
-            difference(a.outcome, b.outcome) for a, b in zip(run, known_trials(wrong, stage), strict=True)
-        ):
+        pairs = zip(run, known_trials(wrong, stage), strict=True)
+        if any(difference(yours.outcome, known.outcome) for yours, known in pairs):
             return False
     return True
 

@@ -19,8 +19,8 @@ def _schedules() -> list[Case]:
     return [(*batch, epochs, rate) for epochs, rate in [(1, 0.1), (3, 0.05), (8, 0.02)]]
 
 
-def _losses(train: Function, ids: Tensor, lengths: Tensor, targets: Tensor, epochs: int, rate: float) -> Any:
-    losses = train(built(BiLSTMAttention, MODELS[0]), ids, lengths, targets, epochs, rate)
+def _losses(train: Function, *schedule: Any) -> Any:
+    losses = train(built(BiLSTMAttention, MODELS[0]), *schedule)
     numbers = [loss for loss in losses if isinstance(loss, float)] if isinstance(losses, list) else []
     if len(numbers) > 2 and all(loss == round(loss, 6) for loss in numbers):
         raise Unmet("slip.rounded")
@@ -29,11 +29,9 @@ def _losses(train: Function, ids: Tensor, lengths: Tensor, targets: Tensor, epoc
     return losses
 
 
-def _learned(
-    train: Function, ids: Tensor, lengths: Tensor, targets: Tensor, epochs: int, rate: float
-) -> Tensor:
+def _learned(train: Function, ids: Tensor, lengths: Tensor, *rest: Any) -> Tensor:
     model = built(BiLSTMAttention, MODELS[0])
-    train(model, ids, lengths, targets, epochs, rate)
+    train(model, ids, lengths, *rest)
     return model(ids, lengths)[0].detach()
 
 

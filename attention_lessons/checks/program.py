@@ -1,7 +1,6 @@
 """What the project's program must do, whatever its layers are called. Each function is one stage."""
 
 from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 import torch
@@ -10,6 +9,7 @@ from torch.nn.modules.module import register_module_forward_pre_hook
 from torch.optim.optimizer import register_optimizer_step_post_hook, register_optimizer_step_pre_hook
 from torch.overrides import TorchFunctionMode
 
+from .compare import difference
 from .exercise import Function, Unmet
 from .inputs import pick
 
@@ -36,26 +36,27 @@ def _close(first: Tensor, second: Tensor) -> bool:
     return torch.allclose(first, second, atol=1e-4, rtol=1e-4)
 
 
+def _is_pair(value: Any) -> bool:
+    return isinstance(value, tuple | list) and len(value) == 2
+
+
 def _made(answer: Function, *case: Any) -> tuple[nn.Module, Function]:
     torch.manual_seed(0)
     made = answer(*case)
     _require(made is not None, "early_return")
-    _require(isinstance(made, tuple | list) and len(made) == 2, "pair")
-    _require(isinstance(made[0], nn.Module) and callable(made[1]), "pair")
+    _require(_is_pair(made) and isinstance(made[0], nn.Module) and callable(made[1]), "pair")
     return made[0].eval(), made[1]
 
 
 def _on_shaken_model(test: Callable[[nn.Module, Function], None]) -> Function:
     """An untrained model barely responds to anything. With larger parameters, every fault shows."""
 
-    @wraps(test)
     def stage(answer: Function, *case: Any) -> Any:
         model, prepare = _made(answer, *case)
-        with torch.no_grad():
-            for parameter in model.parameters():
-                parameter.normal_(std=1.5 / parameter.shape[-1] ** 0.5 if parameter.dim() else 1)
-            for table in (layer for layer in model.modules() if isinstance(layer, nn.Embedding)):
-                table.weight.normal_()
+        for parameter in model.parameters():
+            nn.init.normal_(parameter, std=1.5 / parameter.shape[-1] ** 0.5 if parameter.dim() else 1)
+        for table in (layer for layer in model.modules() if isinstance(layer, nn.Embedding)):
+            nn.init.normal_(table.weight)
         test(model, prepare)
         return ...
 
@@ -65,20 +66,15 @@ def _on_shaken_model(test: Callable[[nn.Module, Function], None]) -> Function:
 @_on_shaken_model
 def reads_any_text(_: nn.Module, prepare: Function) -> None:
     batch = prepare([_SHORT, "so|so"])
-    _require(
-        isinstance(batch, tuple | list) and len(batch) == 2 and all(map(torch.is_tensor, batch)), "batch"
-    )
+    _require(_is_pair(batch) and all(map(torch.is_tensor, batch)), "batch")
     ids, lengths = batch
     _require(ids.dim() != 2 or len(ids) == 2, "rows")
-    _require(
-        ids.dim() == 2 and len(ids) == 2 and lengths.shape == (2,) and not ids.is_floating_point(), "batch"
-    )
+    _require(ids.dim() == 2 and lengths.shape == (2,) and not ids.is_floating_point(), "batch")
     _require(lengths.tolist() != [ids.shape[1]] * 2 or ids.shape[1] < 3, "padded_lengths")
     _require(lengths.tolist() == [3, 2], "tokenizer")
     _require(len({*ids[0, :3].tolist(), int(ids[1, 0])}) == 4, "all_unknown")
-    _require(
-        prepare(["film"])[0][0, 0] == ids[0, 2] and prepare(["so"])[0][0, 0] == ids[1, 0], "new_vocabulary"
-    )
+    _require(prepare(["film"])[0][0, 0] == ids[0, 2], "new_vocabulary")
+    _require(prepare(["so"])[0][0, 0] == ids[1, 0], "new_vocabulary")
     unknown, counted = prepare(["the|zebra|film"])
     _require(counted.tolist() == [3], "unknown_dropped")
     _require(unknown[0, 1] not in prepare(_PLAIN + _FEELING[0] + _FEELING[1])[0][:, 0], "unknown_taken")
@@ -92,7 +88,7 @@ def has_the_shapes(model: nn.Module, prepare: Function) -> None:
     for texts in ([_SHORT, _OTHER, _SHORT, _OTHER], [_SHORT], ["so", "zebra"], ["so"]):
         ids, lengths = prepare(texts)
         result = model(ids, lengths)
-        _require(isinstance(result, tuple | list) and len(result) == 2, "two_results")
+        _require(_is_pair(result), "two_results")
         logits, weights = result
         _require(logits.shape == (len(texts), 2), "logits")
         _require(weights.dim() == 2 and len(weights) == len(texts), "weights")
@@ -112,18 +108,14 @@ def ignores_padding(model: nn.Module, prepare: Function) -> None:
     _require(weights[0, 3:].sum() < 1e-6, "unmasked")
     refilled = ids.clone()
     refilled[0, 3:] = ids[0, 1]  # other rubbish in the same places
-    _require(
-        any(_close(logits[0], model(*batch)[0][0]) for batch in [(refilled, lengths), prepare([_SHORT])]),
-        "unpacked",
-    )
+    others = [(refilled, lengths), prepare([_SHORT])]
+    _require(any(_close(logits[0], model(*batch)[0][0]) for batch in others), "unpacked")
 
 
 @_on_shaken_model
 def ignores_batch_mates(model: nn.Module, prepare: Function) -> None:
-    for texts, promise in [
-        ([_SHORT, _OTHER, "so|so|so"], "mates"),
-        (["so", _LONG, _SHORT, "was|fun"], "lengths"),
-    ]:
+    batches = {"mates": [_SHORT, _OTHER, "so|so|so"], "lengths": ["so", _LONG, _SHORT, "was|fun"]}
+    for promise, texts in batches.items():
         logits, weights = model(*prepare(texts))
         for row, text in enumerate(texts):
             (its_logits, its_weights), time = model(*prepare([text])), len(split_at_bars(text))
@@ -163,17 +155,12 @@ def passes_gradients(model: nn.Module, prepare: Function) -> None:
         logits, weights = model(*batch)
     _require(logits.requires_grad and all(parameter.requires_grad for parameter in parameters), "detached")
     # The weights that are returned may be a copy, in another shape, of those that were used.
-    shown, *others = (tensor[tensor > 1e-9].float() for tensor in [weights, *results.tensors])
-    alike = [
-        t
-        for t, values in zip(results.tensors, others, strict=True)
-        if values.shape == shown.shape and _close(values, shown)
-    ]
+    shown = weights[weights > 1e-9].float()
+    alike = [t for t in results.tensors if not difference(t[t > 1e-9].float(), shown)]
     used = alike and torch.autograd.grad(logits.diff().sum(), alike, materialize_grads=True)
     _require(any(slope.any() for slope in used), "unused_attention")
-    for parameter, slope in zip(
-        parameters, torch.autograd.grad(lead(), parameters, materialize_grads=True), strict=True
-    ):
+    slopes = torch.autograd.grad(lead(), parameters, materialize_grads=True)
+    for parameter, slope in zip(parameters, slopes, strict=True):
         nudge = 0.002 * torch.randn_like(parameter)
         with torch.no_grad():
             parameter.add_(nudge)
@@ -202,9 +189,11 @@ def asks_with_both_states(model: nn.Module, prepare: Function) -> None:
         _require(states.any() or not memories.any(), "memory_query")
 
 
-def trains_in_batches(
-    answer: Function, texts: list[str], labels: list[int], tokenize: Any, epochs: int
-) -> Any:
+def _with_gradients(optimizer: Any) -> list[Any]:
+    return [p for group in optimizer.param_groups for p in group["params"] if p.grad is not None]
+
+
+def trains_in_batches(answer: Function, texts: list, labels: list, tokenize: Any, epochs: int) -> Any:
     with register_optimizer_step_pre_hook(lambda *_: _require(False, "epochs")):
         untrained, prepare = _made(answer, texts, labels, tokenize, 0)
     optimizers = set()
@@ -212,7 +201,7 @@ def trains_in_batches(
     read: list[Tensor] = []
 
     def before_step(optimizer: Any, *_: Any) -> None:
-        slopes = [p.grad for group in optimizer.param_groups for p in group["params"] if p.grad is not None]
+        slopes = [parameter.grad for parameter in _with_gradients(optimizer)]
         _require(not any(slope.isnan().any() for slope in slopes), "uncleared" if batches else "nan")
         _require(any(slope.any() for slope in slopes), "no_gradient")
         optimizers.add(optimizer)
@@ -220,9 +209,7 @@ def trains_in_batches(
 
     def after_step(optimizer: Any, *_: Any) -> None:
         """Spoil the gradients. The next step shows whether they have been cleared."""
-        for parameter in (
-            p for group in optimizer.param_groups for p in group["params"] if p.grad is not None
-        ):
+        for parameter in _with_gradients(optimizer):
             parameter.grad = torch.full_like(parameter, torch.nan)
 
     def before_layer(layer: nn.Module, inputs: Any) -> None:
@@ -246,9 +233,8 @@ def trains_in_batches(
     _require(not batches, "last_batch")
     untrained(*prepare(texts[:9]))[0].diff().sum().backward()
     for before, after in zip(untrained.parameters(), model.parameters(), strict=True):
-        _require(
-            before.grad is None or before.grad.abs().max() < 1e-7 or not torch.equal(before, after), "frozen"
-        )
+        is_unused = before.grad is None or before.grad.abs().max() < 1e-7
+        _require(is_unused or not torch.equal(before, after), "frozen")
     return ...
 
 

@@ -84,11 +84,9 @@ def _text(main: _Part, parts: dict[str, _Part]) -> str:
             links = [f"{own} = {to}" for own, to in part.links.items() if own not in defined]
             blocks += [*links, *(block for block in part.blocks if block not in blocks)]
             blocks += [f"{place} = {name}"] * bool(place)
-            meanings, defined, imports = (
-                meanings | part.bound,
-                defined | {*part.bound},
-                imports | part.imports,
-            )
+            meanings |= part.bound
+            defined |= part.bound.keys()
+            imports |= part.imports
         else:
             links = [f"{own} = {to}" for own, to in part.links.items()]
             body = indent(joined(part.imports, [*links, *part.blocks, f"return {name}"]), "    ")

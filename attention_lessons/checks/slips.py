@@ -34,9 +34,8 @@ def thrown_away(answer: Function) -> str | None:
 
 def _borrowed(answer: Function, kinds: tuple[type, ...]) -> list[str]:
     """The notebook's own values of these kinds that `answer` reads."""
-    return sorted(
-        {name for name, value in values_read(answer).items() if isinstance(value, kinds)} - {"PAD_ID"}
-    )
+    values = values_read(answer)
+    return sorted(name for name in values if isinstance(values[name], kinds) and name != "PAD_ID")
 
 
 def _misfit(query: Any = None, states: Any = None, mask: Any = None, *_: Any) -> str | None:
@@ -84,11 +83,8 @@ def _of_layers(yours: list[list[str]], right: list[list[str]]) -> Slip | None:
         if name in ("self.lstm", "self.gru") and len(own[name]) != len(wanted[name]):
             return ("one_direction" if len(own[name]) < len(wanted[name]) else "stacked"), {"name": name}
         if own[name] != wanted[name]:
-            shapes = {"yours": own[name][0], "right": wanted[name][0]}
-            return ("layer_size" if len(set(shapes.values())) > 1 else "layer_parts"), {
-                "name": name,
-                **shapes,
-            }
+            key = "layer_parts" if own[name][0] == wanted[name][0] else "layer_size"
+            return key, {"name": name, "yours": own[name][0], "right": wanted[name][0]}
     return None
 
 
@@ -100,12 +96,8 @@ def _of_result(found: Difference, trial: Trial) -> str | None:
         return "pair"
     if found.kind == "shape" and yours.squeeze().shape == right.squeeze().shape:
         return "keepdim"
-    if (
-        found.kind == "value"
-        and isinstance(right, Tensor)
-        and right.dim() > 1
-        and not difference(yours.msort(), right.msort())
-    ):
+    has_rows = isinstance(right, Tensor) and right.dim() > 1
+    if found.kind == "value" and has_rows and not difference(yours.msort(), right.msort()):
         return "rows"
     if isinstance(yours, Tensor) and isinstance(right, tuple):
         return "one_result"

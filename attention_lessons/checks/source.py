@@ -97,14 +97,12 @@ def _makers(name: str, user: Statement | None) -> list[Statement]:
     above = [statement for statement in own if statement.first_line < user.first_line]
     for cell in chain([above, own], map(statements, cells_run())):
         if any(statement.assigns(name) for statement in cell):
-            return [statement for statement in cell if statement.assigns(name) or statement.fills(name)]
+            return [statement for statement in cell if statement.sets(name)]
     return []
 
 
 def _is_set_once_above(name: str, user: Statement | None) -> bool:
-    setters = [
-        each for each in statements(user.cell if user else "") if each.assigns(name) or each.fills(name)
-    ]
+    setters = [each for each in statements(user.cell if user else "") if each.sets(name)]
     return bool(user and len(setters) == 1 and setters[0].first_line < user.first_line)
 
 

@@ -54,10 +54,8 @@ def _note_error(error: Exception, own: Any, trial: Trial) -> None:
         trial.is_blank = set(frame.f_code.co_names) <= {"NotImplementedError", "super", "__init__"}
         if inner := frames[places[-1] + 1 :]:
             code, values = inner[0][0].f_code, inner[0][0].f_locals
-            trial.callee = (
-                code.co_name,
-                {name: values.get(name) for name in code.co_varnames[: code.co_argcount]},
-            )
+            arguments = code.co_varnames[: code.co_argcount]
+            trial.callee = code.co_name, {name: values.get(name) for name in arguments}
 
 
 def _run(answer: Function, stage: Stage, case: Case, trial: Trial, watched: bool) -> None:

@@ -22,9 +22,8 @@ SUPERSEDED: set[str] = set()  # pieces whose latest attempt in this kernel did n
 def lesson_of(name: str) -> str:
     """Where a piece is written, in words."""
     lesson = EXERCISES[name].lesson
-    return say(
-        "whose." + {"A": "primer", "B": "primer", "P": "project"}.get(lesson, "numbered"), lesson=lesson
-    )
+    kind = {"A": "primer", "B": "primer", "P": "project"}.get(lesson, "numbered")
+    return say(f"whose.{kind}", lesson=lesson)
 
 
 def _file(kind: Any) -> list[str]:

@@ -23,7 +23,7 @@ from .calibration import boosts_of, calibrate
 from .featurizer import Featurizer, in_chunks
 from .holdout import copy_groups, deal, split_rows
 from .inputs import as_given, as_texts, as_validation, check_language, one_of
-from .storage import Stored
+from .storage import Description, Stored, Tensors
 from .training import Epoch, Examples, Outcome, Trainer, device_of, logits_of
 
 Texts = Iterable[str]
@@ -64,9 +64,7 @@ class TextClassifier(ClassifierMixin, Stored):
         """The parts, made for these training texts."""
 
     @abstractmethod
-    def _restored(
-        self, description: dict[str, Any], tensors: dict[str, Tensor]
-    ) -> tuple[Featurizer, nn.Module]:
+    def _restored(self, description: Description, tensors: Tensors) -> tuple[Featurizer, nn.Module]:
         """The parts that a model file describes. Its tensors are loaded into the network afterwards."""
 
     @abstractmethod
@@ -145,9 +143,7 @@ class TextClassifier(ClassifierMixin, Stored):
         cut = 0
         for chosen, encoded, count in in_chunks(featurizer, texts, self.progress):
             # Half precision halves the memory that an encoder's states take.
-            rows |= {
-                i: r.half() if r.is_floating_point() else r for i, r in zip(chosen, encoded, strict=True)
-            }
+            rows |= zip(chosen, (r.half() if r.is_floating_point() else r for r in encoded), strict=True)
             cut += count
         _tell_of_cut(cut, len(texts), featurizer.max_length, stacklevel=4)
         self._prepare(network.to(self.device), [rows[row] for row in learned])
@@ -179,9 +175,8 @@ class TextClassifier(ClassifierMixin, Stored):
         temperature, shift = outcome.temperature, None
         if is_thin or weights is not None:
             logits = torch.cat([logits_of(network, examples(part).rows) for network, part in tried])
-            temperature, shift, boosts = calibrate(
-                logits, torch.cat([targets[part] for _, part in tried]), boosts, 1
-            )
+            truth = torch.cat([targets[part] for _, part in tried])
+            temperature, shift, boosts = calibrate(logits, truth, boosts, 1)
         for name, parameter in outcome.network.get_submodule("output").named_parameters():
             parameter.detach().div_(temperature)
             if name == "bias" and shift is not None:
@@ -216,9 +211,8 @@ class TextClassifier(ClassifierMixin, Stored):
         if not isinstance(text, str):
             raise TypeError(say("text.not_text", kind=type(text).__name__))
         inputs, tokens, owners, unknown, cut = self.featurizer_.read(text)
-        logits, weights = self.network_(
-            inputs[None].to(device_of(self.network_)), torch.tensor([len(inputs)])
-        )
+        batch = inputs[None].to(device_of(self.network_))
+        logits, weights = self.network_(batch, torch.tensor([len(inputs)]))
         probabilities = dict(zip(self.classes_.tolist(), logits[0].softmax(dim=0).tolist(), strict=True))
         label = list(probabilities)[self.choose(np.array([list(probabilities.values())]))[0]]
         shares = np.bincount(owners, weights[0].tolist()).tolist()
@@ -230,13 +224,13 @@ class TextClassifier(ClassifierMixin, Stored):
         _tell_of_cut(int(prediction.cut > 0), 1, self.featurizer_.max_length, stacklevel=3)
         return prediction.tokens, np.array(prediction.weights)
 
-    def _contents(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    def _contents(self) -> tuple[Description, Tensors]:
         if self.history_.empty:
             raise ValueError(say("storage.untrained"))
         own = {"settings": self.settings_ | {"device": "cpu"}, "history": self.history_.to_dict("records")}
         return own | self.featurizer_.describe(), self.network_.state_dict()
 
-    def _take(self, description: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+    def _take(self, description: Description, tensors: Tensors) -> None:
         settings.check_settings(self.settings_, self._kinds)
         self.featurizer_, self.network_ = self._restored(description, tensors)
         self.network_.eval().load_state_dict(tensors, assign=True)
@@ -264,6 +258,4 @@ def _seeded(seed: int, device: torch.device) -> Iterator[None]:
 
 def _tell_of_cut(cut: int, total: int, limit: int, stacklevel: int) -> None:
     if cut:
-        warnings.warn(
-            say("fit.cut", cut=cut, total=total, limit=limit), TextCutWarning, stacklevel=stacklevel
-        )
+        warnings.warn(say("fit.cut", cut=cut, total=total, limit=limit), TextCutWarning, stacklevel)

@@ -17,7 +17,7 @@ from .calibration import Calibration, boosts_of, calibrate
 from .holdout import copy_groups, deal
 from .inputs import as_given, as_texts, check_language
 from .progress import progress_bar
-from .storage import Stored
+from .storage import Description, Stored, Tensors
 
 _CHUNK = 5000  # texts
 _KINDS = {"language": settings.LANGUAGE.or_none(), "method": settings.METHOD}
@@ -44,17 +44,14 @@ class CountingClassifier(ClassifierMixin, Stored):
         settings.check_settings(self.get_params(), _KINDS)
         given = as_given(X, y, self.language)
         counter, model = make_baselines(given.language)[self.method]
-        features, targets = (
-            counter.fit_transform(given.texts),
-            np.unique(given.labels, return_inverse=True)[1],
-        )
+        features = counter.fit_transform(given.texts)
+        targets = np.unique(given.labels, return_inverse=True)[1]
         boosts = boosts_of(targets)
         weight, bias = _linear(model.fit(features, targets, sample_weight=boosts[targets]))
         groups = copy_groups(given.texts, targets)
         temperature, shift, boosts = _calibration(model, features, groups, targets, boosts)
-        layer = self._fitted(
-            given, boosts, *map(torch.tensor, (weight / temperature, bias / temperature + shift))
-        )
+        weight, bias = weight / temperature, bias / temperature + shift
+        layer = self._fitted(given, boosts, torch.tensor(weight), torch.tensor(bias))
         tensors = {"weight": layer[0].numpy(), "bias": layer[1].numpy()}
         tensors |= {"idf": counter.idf_} if self.method == "TF-IDF" else {}
         self.tokens_ = counter.get_feature_names_out().tolist()
@@ -66,9 +63,8 @@ class CountingClassifier(ClassifierMixin, Stored):
         check_is_fitted(self)
         texts = as_texts(X)
         check_language(texts, self.language_)
-        counter = make_baselines(self.language_)[self.settings_["method"]][0].set_params(
-            vocabulary=self.tokens_
-        )
+        counter = make_baselines(self.language_)[self.settings_["method"]][0]
+        counter.set_params(vocabulary=self.tokens_)
         if "idf" in self.tensors_:
             counter.idf_ = self.tensors_["idf"]
         logits = np.empty((len(texts), len(self.classes_)))
@@ -84,10 +80,10 @@ class CountingClassifier(ClassifierMixin, Stored):
         best = self.choose(self.predict_proba(X))
         return self.classes_[best]
 
-    def _contents(self) -> tuple[dict[str, Any], dict[str, torch.Tensor]]:
+    def _contents(self) -> tuple[Description, Tensors]:
         return {"tokens": self.tokens_}, {name: torch.tensor(array) for name, array in self.tensors_.items()}
 
-    def _take(self, description: dict[str, Any], tensors: dict[str, torch.Tensor]) -> None:
+    def _take(self, description: Description, tensors: Tensors) -> None:
         self.tokens_ = description["tokens"]
         self.tensors_ = {name: tensor.numpy() for name, tensor in tensors.items()}
         settings.check_settings(self.settings_, _KINDS)

@@ -46,14 +46,8 @@ def _load(folder: Path) -> tuple[Any, Any]:
         with quiet("transformers"), torch.random.fork_rng(devices=[]):
             config = AutoConfig.from_pretrained(folder, **safe)
             config._attn_implementation = None  # a file could name one that is code on the hub
-            model, report = AutoModel.from_pretrained(
-                folder,
-                config=config,
-                use_safetensors=True,
-                dtype=torch.float32,
-                output_loading_info=True,
-                **safe,
-            )
+            options = safe | {"config": config, "use_safetensors": True, "dtype": torch.float32}
+            model, report = AutoModel.from_pretrained(folder, output_loading_info=True, **options)
             tokenizer = AutoTokenizer.from_pretrained(folder, **safe)
     finally:
         logging.set_tqdm_hook(bars)
@@ -66,9 +60,7 @@ def _load(folder: Path) -> tuple[Any, Any]:
 
 def _fingerprint(tokenizer: Any, model: nn.Module) -> str:
     """Of the vocabulary and the weights, but not of their names, which change with the library."""
-    tensors = sorted(
-        hashlib.sha256(tensor.contiguous().numpy().data).hexdigest() for tensor in model.parameters()
-    )
+    tensors = sorted(hashlib.sha256(p.contiguous().numpy().data).hexdigest() for p in model.parameters())
     return hashlib.sha256(json.dumps([tensors, sorted(tokenizer.get_vocab().items())]).encode()).hexdigest()
 
 
@@ -114,9 +106,7 @@ class FrozenEncoder:
         if count > depth:
             raise ValueError(say("pretrained.depth", source=self.source, depth=depth, count=count))
         try:
-            stacks = [
-                (name, part) for name, part in self.model.named_modules() if isinstance(part, nn.ModuleList)
-            ]
+            stacks = (found for found in self.model.named_modules() if isinstance(found[1], nn.ModuleList))
             name, layers = next(found for found in stacks if len(found[1]) == depth)
             swaps = {id(layers): layers[depth - count :], id(self.model.embeddings): _Embedded()}
             top = copy.deepcopy(self.model, swaps)
@@ -156,10 +146,8 @@ class FrozenEncoder:
         cut, memory = sum(len(ids) > self.max_length for ids in id_lists), _memory.get()
         if memory is None:
             return self._states(self.for_many, id_lists), cut
-        keys = [
-            (self.fingerprint, self.layers_given_up, self.for_many.dtype, *ids[: self.max_length])
-            for ids in id_lists
-        ]
+        reader = self.fingerprint, self.layers_given_up, self.for_many.dtype
+        keys = [(*reader, *ids[: self.max_length]) for ids in id_lists]
         new = {key: ids for key, ids in zip(keys, id_lists, strict=True) if key not in memory}
         memory |= zip(new, self._states(self.for_many, list(new.values())), strict=True)
         return [memory[key] for key in keys], cut
@@ -171,9 +159,7 @@ class FrozenEncoder:
         if not words:
             return Reading(states, ["<unk>"], [0] * len(states), [True], 0)
         owners = owners[: self.max_length]
-        known = {
-            owner for owner, index in zip(owners, cut.ids, strict=False) if index != self.subwords.unknown
-        }
+        known = {owner for at, owner in enumerate(owners) if cut.ids[at] != self.subwords.unknown}
         read = range(owners[-1] + 1)
         marks = [0] * len(self.subwords.before), [0] * len(self.subwords.after)  # they get no weight
         steps = [owner for part in self._windows(owners) for owner in marks[0] + part + marks[1]]

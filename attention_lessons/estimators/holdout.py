@@ -32,9 +32,8 @@ def copy_groups(texts: Iterable[str], labels: Iterable[Any]) -> np.ndarray:
         mine = words[row] = words[row] - usual
         clues = sorted((counts[word], word) for word in mine if counts[word] > 1)[:_CLUES]
         others = (other for clue in clues for other in under[label, clue][:_TRIED])
-        firsts[key] = next(
-            (o for o in others if 5 * len(mine & words[o]) >= 2 * (len(mine) + len(words[o]))), row
-        )
+        alike = (o for o in others if 5 * len(mine & words[o]) >= 2 * (len(mine) + len(words[o])))
+        firsts[key] = next(alike, row)
         for clue in clues if firsts[key] == row else []:
             under[label, clue].append(row)
     return np.array([firsts[text_key(text)] for text in texts], dtype=int)

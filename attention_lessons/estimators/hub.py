@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 import huggingface_hub as hub
 from huggingface_hub import constants
@@ -52,11 +53,13 @@ def quiet(library: str) -> Iterator[None]:
         logger.setLevel(level)
 
 
+def _snapshot(name: str, revision: str | None, files: list[str], **options: Any) -> Path:
+    return Path(hub.snapshot_download(name, revision=revision, allow_patterns=files, **options))
+
+
 def _cached(name: str, revision: str | None, files: list[str]) -> Path | None:
     with suppress(OSError, ValueError):
-        return Path(
-            hub.snapshot_download(name, revision=revision, allow_patterns=files, local_files_only=True)
-        )
+        return _snapshot(name, revision, files, local_files_only=True)
     return None
 
 
@@ -67,9 +70,8 @@ def _explained(name: str, otherwise: str) -> Iterator[None]:
         yield
     except Exception as error:  # the hub's client, its HTTP library and Xet share no base class
         response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
-        status = (
-            404 if isinstance(error, hub.errors.HFValidationError) else getattr(response, "status_code", 0)
-        )
+        is_no_name = isinstance(error, hub.errors.HFValidationError)
+        status = 404 if is_no_name else getattr(response, "status_code", 0)
         values = {"hub": constants.ENDPOINT, "cache": constants.HF_HUB_CACHE, "kind": type(error).__name__}
         message = say(f"pretrained.{_REFUSALS.get(status, otherwise)}", source=name, status=status, **values)
         raise PretrainedUnavailable(message) from error
@@ -79,9 +81,7 @@ def _download(name: str, revision: str | None) -> Path:
     api = hub.HfApi()
     with _explained(name, "partial" if _cached(name, revision, []) else "offline"):
         commit = api.model_info(name, revision=revision, timeout=_SECONDS).sha
-        listed = [
-            file for file in api.list_repo_tree(name, revision=commit) if isinstance(file, hub.RepoFile)
-        ]
+        listed = [f for f in api.list_repo_tree(name, revision=commit) if isinstance(f, hub.RepoFile)]
     sizes = {file.path: file.size for file in listed if any(fnmatchcase(file.path, p) for p in _FILES)}
     if not sizes.keys() & {WEIGHTS, INDEX}:
         raise PretrainedUnavailable(say("pretrained.no_weights", source=name))
@@ -95,9 +95,7 @@ def _download(name: str, revision: str | None) -> Path:
         before = constants.HF_HUB_DISABLE_SYMLINKS, constants.HF_HUB_DISABLE_XET
         constants.HF_HUB_DISABLE_SYMLINKS, constants.HF_HUB_DISABLE_XET = True, plain
         try:
-            return Path(
-                hub.snapshot_download(name, revision=revision, allow_patterns=lacking(), force_download=True)
-            )
+            return _snapshot(name, revision, lacking(), force_download=True)
         finally:
             constants.HF_HUB_DISABLE_SYMLINKS, constants.HF_HUB_DISABLE_XET = before
 

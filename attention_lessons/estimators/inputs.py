@@ -62,9 +62,8 @@ def as_validation(validation: Any, given: "Given") -> tuple[list[str], np.ndarra
         raise ValueError(say("fit.not_a_pair", kind=type(validation).__name__))
     texts = as_texts(validation[0])
     labels = as_labels(validation[1], len(texts))
-    if not set(labels) <= set(given.classes) or not len(
-        kept := np.flatnonzero(np.isin(labels, given.labels))
-    ):
+    kept = np.flatnonzero(np.isin(labels, given.labels))
+    if not set(labels) <= set(given.classes) or not len(kept):
         raise ValueError(say("fit.validation", classes=given.classes.tolist()))
     return [texts[row] for row in kept], labels[kept]
 

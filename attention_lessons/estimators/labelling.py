@@ -79,10 +79,5 @@ def export_labelled(frame: pd.DataFrame, answers: pd.DataFrame, path: str | Path
 def summary_of(answers: pd.DataFrame, path: str | Path) -> str:
     """One line on a labelled file, the same in lesson 10 and in the terminal."""
     blank = (answers.label.isna() & answers.doubtful).sum()  # a row of totals is neither
-    return say(
-        "label.done",
-        rows=len(answers),
-        path=Path(path).as_posix(),
-        doubtful=answers.doubtful.sum() - blank,
-        blank=blank,
-    )
+    doubtful = answers.doubtful.sum() - blank
+    return say("label.done", rows=len(answers), path=Path(path).as_posix(), doubtful=doubtful, blank=blank)

@@ -59,10 +59,8 @@ class PoolingNetwork(nn.Module):
         batches = padded_batches(rows[:: len(rows) // 2000 + 1], 32)
         contexts = torch.cat([self.pool(s.to(self.query.device), lengths)[0] for _, s, lengths in batches])
         spread = contexts.std(dim=0, correction=0)
-        self.centre, self.spread = (
-            contexts.mean(dim=0),
-            spread.clamp(min=max(0.1 * spread.mean().item(), 1e-3)),
-        )
+        self.centre = contexts.mean(dim=0)
+        self.spread = spread.clamp(min=max(0.1 * spread.mean().item(), 1e-3))
 
     def forward(self, states: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         context, weights = self.pool(states, lengths)

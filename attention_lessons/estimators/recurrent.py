@@ -15,6 +15,7 @@ from . import settings
 from .base import FEW_ROWS, MAX_LENGTH, TextClassifier
 from .network import PieceNetwork
 from .pretrained import word_vectors
+from .storage import Description, Tensors
 from .training import device_of
 from .word_pieces import WordPieces
 
@@ -125,9 +126,7 @@ class AttentionClassifier(TextClassifier):
         vocab, vectors = word_vectors(self.pretrained, featurizer.vocab)
         return replace(featurizer, vocab=vocab), self._network(vectors, classes)
 
-    def _restored(
-        self, description: dict[str, Any], tensors: dict[str, Tensor]
-    ) -> tuple[WordPieces, PieceNetwork]:
+    def _restored(self, description: Description, tensors: Tensors) -> tuple[WordPieces, PieceNetwork]:
         vocab = Vocab(description["tokens"])
         with torch.device("meta"):  # shapes only: no memory is taken on the file's word
             vectors = torch.empty(len(vocab), tensors["embedding.weight"].shape[1])

@@ -19,11 +19,12 @@ from helpers.messages import say
 from ..files.atomic import replacing
 from .inputs import Given
 
+Description, Tensors = dict[str, Any], dict[str, Tensor]
 FORMAT_VERSION = 3
 _KEY = "attention-lessons"
 
 
-def _checksum(description: dict[str, Any], tensors: dict[str, Tensor]) -> str:
+def _checksum(description: Description, tensors: Tensors) -> str:
     digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode())
     for name, tensor in sorted(tensors.items()):
         digest.update(json.dumps([name, list(tensor.shape)]).encode())
@@ -36,7 +37,7 @@ def _plain(value: Any) -> Any:
     return value.item() if hasattr(value, "item") else str(value)
 
 
-def _write(path: str | Path, description: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+def _write(path: str | Path, description: Description, tensors: Tensors) -> None:
     description = json.loads(json.dumps({"format_version": FORMAT_VERSION, **description}, default=_plain))
     tensors = {name: t.to("cpu", torch.float32, copy=True).contiguous() for name, t in tensors.items()}
     header = json.dumps(description | {"checksum": _checksum(description, tensors)})
@@ -44,7 +45,7 @@ def _write(path: str | Path, description: dict[str, Any], tensors: dict[str, Ten
         temporary.write_bytes(safetensors.torch.save(tensors, {_KEY: header}))
 
 
-def _open(path: Path) -> tuple[str, dict[str, Tensor]]:
+def _open(path: Path) -> tuple[str, Tensors]:
     """The description as it is stored, and the tensors."""
     with path.open("rb") as file:
         start = file.read(9)[8:]  # 8 bytes give the header's length, and then its JSON begins
@@ -58,7 +59,7 @@ def _open(path: Path) -> tuple[str, dict[str, Tensor]]:
     raise ValueError(say("storage.foreign", name=path.name))
 
 
-def read(path: str | Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
+def read(path: str | Path) -> tuple[Description, Tensors]:
     path = Path(path).expanduser()
     header, tensors = _open(path)
     damaged = ValueError(say("storage.damaged", name=path.name))
@@ -102,11 +103,11 @@ class Stored(BaseEstimator, ABC):
         return False
 
     @abstractmethod
-    def _contents(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    def _contents(self) -> tuple[Description, Tensors]:
         """What the file holds besides the settings and the classes."""
 
     @abstractmethod
-    def _take(self, description: dict[str, Any], tensors: dict[str, Tensor]) -> None:
+    def _take(self, description: Description, tensors: Tensors) -> None:
         """Become the fitted model that a file holds. Any error means that the file is damaged."""
 
     def save(self, path: str | Path) -> None:
@@ -128,7 +129,7 @@ class Stored(BaseEstimator, ABC):
         return cls._from_file(Path(path).name, *read(path))
 
     @classmethod
-    def _from_file(cls, name: str, description: dict[str, Any], tensors: dict[str, Tensor]) -> Self:
+    def _from_file(cls, name: str, description: Description, tensors: Tensors) -> Self:
         if description.get("estimator") != cls._name_in_files:
             raise ValueError(say("storage.other_kind", name=name, found=description.get("estimator")))
         try:

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import torch
 from torch import Tensor, nn
@@ -17,6 +17,7 @@ from .frozen_encoder import FrozenEncoder, has_bfloat16
 from .hub import DEFAULTS
 from .model_folder import PretrainedUnavailable
 from .pooling import PoolingNetwork
+from .storage import Description, Tensors
 
 _LEAST_WIDTH = 128  # of an encoder that gains from half precision
 
@@ -98,9 +99,7 @@ class TransformerClassifier(TextClassifier):
         encoder.for_many.to(self.device)
         return encoder, network
 
-    def _restored(
-        self, description: dict[str, Any], tensors: dict[str, Tensor]
-    ) -> tuple[FrozenEncoder, PoolingNetwork]:
+    def _restored(self, description: Description, tensors: Tensors) -> tuple[FrozenEncoder, PoolingNetwork]:
         saved = description["encoder"]
         source = saved.get("moved_to", saved["source"])
         revision = None if "moved_to" in saved else saved["revision"]

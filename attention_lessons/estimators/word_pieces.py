@@ -46,9 +46,8 @@ class WordPieces:
 
     def encode_all(self, texts: list[str]) -> tuple[list[Tensor], int]:
         token_lists = [self.tokenize(text) for text in texts]
-        return list(map(self.encode, token_lists)), sum(
-            len(tokens) > self.max_length for tokens in token_lists
-        )
+        cut = sum(len(tokens) > self.max_length for tokens in token_lists)
+        return list(map(self.encode, token_lists)), cut
 
     def read(self, text: str) -> Reading:
         tokens = self.tokenize(text)

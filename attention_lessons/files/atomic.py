@@ -12,11 +12,11 @@ from helpers.messages import say
 
 
 @contextmanager
-def _scratch_in(folder: Path) -> Iterator[Path]:
-    """Not mkdtemp: on Windows, a file that is moved out of that keeps its private permissions."""
+def _temporary(folder: Path, name: str) -> Iterator[Path]:
+    """Not in mkdtemp: on Windows, a file that is moved out of that keeps its private permissions."""
     (scratch := folder / f".writing-{uuid.uuid4().hex[:8]}").mkdir()
     try:
-        yield scratch
+        yield scratch / name
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 
@@ -31,8 +31,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
     target = path.resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(say("files.no_folder", folder=target.parent))
-    with _scratch_in(target.parent) as folder:
-        temporary = folder / path.name
+    with _temporary(target.parent, path.name) as temporary:
         yield temporary
         with temporary.open("r+b") as file:
             os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
@@ -48,8 +47,7 @@ def save_new(path: str | Path, write: Callable[[Path], object]) -> Path:
     """
     path = Path(path).expanduser()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with _scratch_in(path.parent) as folder:
-        temporary = folder / path.name
+    with _temporary(path.parent, path.name) as temporary:
         write(temporary)
         content, target, number = _content(temporary), path, 1
         while os.path.lexists(target):

@@ -40,11 +40,8 @@ def for_this_content(state: dict[str, Any]) -> dict[str, Any]:
     if (content := fingerprint(state.get("file"))) is None:
         return state
     numbers = [name for name in ("text", "label", "header") if type(state.get(name)) is int]
-    return (
-        state
-        | dict.fromkeys(numbers if state.get("content", content) != content else [], _AGAIN)
-        | {"content": content}
-    )
+    stale = numbers if state.get("content", content) != content else []
+    return state | dict.fromkeys(stale, _AGAIN) | {"content": content}
 
 
 class ChosenFile:
@@ -54,10 +51,8 @@ class ChosenFile:
         self.state, self.labels, self.path = state, labels, Path(state.get("file") or "").expanduser()
         self.top, self.names, self.headers = Rows(), list[str](), list[int]()
         self.hidden, self.sheets = set[int](), list[str]()
-        self.job, self.problem = (
-            None,
-            state.get("problem") or ("" if state.get("file") else say("picker.no_file")),
-        )
+        self.job: Job | None = None
+        self.problem = state.get("problem") or ("" if state.get("file") else say("picker.no_file"))
         try:
             with warnings.catch_warnings(action="ignore"):  # the notes say the same
                 self.job = None if self.problem else self._read()
@@ -87,11 +82,11 @@ class ChosenFile:
 
     def options(self) -> dict[str, dict[str, Any]]:
         """For each argument, from caption to value. A column goes by its name, if it has one of its own."""
-        columns = {}
+        columns, chosen = {}, [self.state.get("text"), self.state.get("label")]
         for i in self._columns():
             name, first = cell(self.names, i), next(filter(None, (cell(c, i) for c in self.top.values())), "")
             is_own = name and not name.isdecimal() and named(self.names, "text", name) == [i]
-            columns[f"{i} ({(name or first)[:30]})"] = i if not is_own or i in self._numbers() else name
+            columns[f"{i} ({(name or first)[:30]})"] = i if not is_own or i in chosen else name
         return {
             "text": columns,
             "label": columns,
@@ -102,9 +97,6 @@ class ChosenFile:
             "quotes": {"True": True, "False": False},
             "missing": {"[]": [], "NA, None, ?, -": ["NA", "None", "?", "-", "--", "."]},
         }
-
-    def _numbers(self) -> list[Any]:
-        return [self.state.get("text"), self.state.get("label")]
 
     def preview(self) -> View:
         if self.job and self.labels:
@@ -118,13 +110,8 @@ class ChosenFile:
         head = table([say("picker.row"), *names], rows[:_SHOWN]) if rows else View("")
         if not self.job:
             return note(self.problem, "#D55E00" if self.state.get("file", "") != "" else "#888888") + head
-        return (
-            note(
-                "\n".join([say("picker.using", name=self.path.as_posix()), *self.job.frame.attrs["notes"]]),
-                "#0072B2",
-            )
-            + head
-        )
+        lines = [say("picker.using", name=self.path.as_posix()), *self.job.frame.attrs["notes"]]
+        return note("\n".join(lines), "#0072B2") + head
 
     def command(self, model: str, *options: str) -> View:
         course = next((folder for folder in Path.cwd().parents[:2] if (folder / "start.py").exists()), None)

@@ -10,7 +10,8 @@ from .headers import are_names, fold, hinted, named
 Column = str | int | None  # a header, a number from 0, or left to be found
 
 _SAMPLE = 2000  # rows that show what a column holds
-# Or a date, an amount or an id.
+_ASKING = ("?", "？", ":", "：")
+# A number, a date, an amount or an id.
 NUMBER = r"^\s*[^\s\d\u3400-\u9fff]{0,4}\s?\d[ -@A-Z_年月日时分秒]*\w{0,2}$|^[!-~]*\d{3}[!-~]*$"
 # No text at all: a code with a digit in it, a number or date, a word before a long number, or an address.
 _CODE = re.compile(r"(?=.*\d)([!-~]+|[\d\W_年月日时分秒APMT]+)|\D{0,6}\d{4,}[!-~]{0,8}|[!-~]+@[!-~]+\.\w+")
@@ -63,14 +64,9 @@ class Columns:
         if wanted is None:
             usual = [i for i in found or hinted(self.names, "text") if i in self.every]
             # A usual header does not outweigh a column that holds much more, nor settle a close match.
-            kept = (
-                [i for i in usual if i in varied or not prose] if found else [i for i in usual if i in varied]
-            )
-            rivals = [
-                i
-                for i in prose
-                if i not in kept and 2 * self._size(i) >= max(map(self._size, kept), default=0)
-            ]
+            kept = [i for i in usual if i in varied or (found and not prose)]
+            most = max(map(self._size, kept), default=0)
+            rivals = [i for i in prose if i not in kept and 2 * self._size(i) >= most]
             is_plain = bool(kept) and fold(self.names[kept[0]]) in ("text", "texts", "文本")
             found = sorted(kept + ([] if is_plain else rivals))
             if not found:
@@ -85,22 +81,19 @@ class Columns:
         if wanted is None:  # Labels repeat, are not dates, and are more than a few stray cells.
             others = [i for i in self.every if i != text_at and 0 < self.distinct[i] * 2 <= self.rows + 1]
             others = [i for i in others if not self.mostly(r"^\d+[-/.年]\d+[-/.月]\d", i)]
-            strong = [
-                i for i in others if len(self.cells[i]) >= 10 and self.repeats(i) and self.distinct[i] > 1
-            ]
-            if not any(re.search("label|标签", fold(self.names[i])) for i in found):
-                found = sorted({*found, *strong}) or _narrow(others, lambda i: self.distinct[i] > 1)
-                found = _narrow(found, lambda i: bool(re.search("label|标签", fold(cell(self.names, i)))))
+            varied = [i for i in others if self.distinct[i] > 1]
+            strong = [i for i in varied if len(self.cells[i]) >= 10 and self.repeats(i)]
+            called_so = [i for i, name in enumerate(self.names) if re.search("label|标签", fold(name))]
+            if not any(i in called_so for i in found):
+                found = _narrow(sorted({*found, *strong}) or varied or others, lambda i: i in called_so)
         if found == [text_at]:
             raise ValueError(say("files.same_column", column=describe(found, self.top)))
         return self._one("label", found)
 
     def is_unlike(self, value: str, i: int) -> bool:
         """Whether `value` is a name or a question, above texts that are neither."""
-        if re.search(r"[?？:：]$", value):
-            return sum(bool(re.search(r"[?？:：]$", other)) for other in self.cells[i]) * 10 < len(
-                self.cells[i]
-            )
+        if value.endswith(_ASKING):
+            return sum(other.endswith(_ASKING) for other in self.cells[i]) * 10 < len(self.cells[i])
         is_name = bool(value) and are_names([value]) and not re.search(r"[.!。！,，]", value)
         return is_name and len(self.cells[i]) > 2 and not are_names(self.cells[i], 0.2)
 
@@ -114,10 +107,8 @@ class Columns:
         return 0 < self.distinct[i] * 2 <= len(self.cells[i])
 
     def _given(self, role: str, wanted: Column) -> list[int]:
-        by_name = isinstance(wanted, str | None)
-        found = (
-            named(self.names, role, wanted) if by_name else [i for i in range(len(self.cells)) if i == wanted]
-        )
+        numbered = [i for i in range(len(self.cells)) if i == wanted]
+        found = named(self.names, role, wanted) if isinstance(wanted, str | None) else numbered
         if wanted is not None and not found:
             raise ValueError(say("files.no_column", role=role, wanted=wanted, all=self._listed([])))
         return found

@@ -14,6 +14,7 @@ from .headers import fold, named
 
 DELIMITERS = "\t;,|"  # Tabs, rarest in prose, win ties.
 LINES = "\n"  # in place of a delimiter: each line is one cell
+_BARE_COMMA = re.compile(r'^[^"\n]*,[^"\n]*$', re.M)
 
 
 def guess_delimiter(content: str, columns: int) -> str:
@@ -52,11 +53,7 @@ def read(content: str, delimiter: str, quotes: bool | None, notes: list[str]) ->
         raise ValueError(say("files.bad_delimiter", delimiter=delimiter))
     notes.append(say("files.lines") if delimiter == LINES else say("files.delimited", delimiter=delimiter))
     # A spreadsheet quotes every text that has a comma. In a plain list, quotation marks are the writer's own.
-    is_list = (
-        delimiter == LINES
-        and not quotes
-        and re.search(r'(?m)^[^"\n]*,[^"\n]*$', re.sub(r'(?m)^"[^"]*"', "", content))
-    )
+    is_list = delimiter == LINES and not quotes and _BARE_COMMA.search(re.sub(r'(?m)^"[^"]*"', "", content))
     rows = None if quotes is False or is_list else _quoted(content, delimiter, quotes)
     if rows and quotes is None:
         _question_merged(rows, delimiter)
@@ -80,13 +77,8 @@ def rejoin(cells: list[str], text_at: int, width: int, delimiter: str, row: int)
 
 def _quoted(content: str, delimiter: str, quotes: bool | None) -> list[list[str]] | None:
     """The rows under CSV's rules for quotes, or else R's. None for a file that never quotes."""
-    failures = []
-    is_spaced = bool(
-        re.match(
-            rf"([^\n{re.escape(delimiter)}]*{re.escape(delimiter)} )+[^\n{re.escape(delimiter)}]*\n", content
-        )
-    )
-    is_spaced &= f'{delimiter} "' in content
+    failures, top = [], content.partition("\n")[0]
+    is_spaced = 0 < top.count(delimiter) == top.count(f"{delimiter} ") and f'{delimiter} "' in content
     for text in dict.fromkeys([content, content.replace('\\"', '""')]):
         reader, rows, line = _reader(text, delimiter, strict=True, skipinitialspace=is_spaced), [], 1
         try:
@@ -107,9 +99,8 @@ def _question_merged(rows: list[list[str]], delimiter: str) -> None:
     """Two stray quotation marks make one cell of the lines between them, which still look like rows."""
 
     def ends(cells: list[str]) -> set[tuple[int, str]]:
-        return {
-            (at, re.sub(r"\d+", "0", fold(cells[at][:99]))) for at in (0, -1) if cells and cells[at].strip()
-        }
+        places = [at for at in (0, -1) if cells and cells[at].strip()]
+        return {(at, re.sub(r"\d+", "0", fold(cells[at][:99]))) for at in places}
 
     usual = Counter(end for row in rows[:2000] for end in ends(row))
     is_quoting = any(re.search('[,"]', row[0]) and "\n" not in row[0] for row in rows if row)

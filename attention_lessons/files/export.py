@@ -26,6 +26,7 @@ from .records import as_string
 
 _ROW_LIMIT = 2**20
 _FORMATS = {datetime: "yyyy-mm-dd h:mm:ss", date: "yyyy-mm-dd", time: "h:mm:ss", timedelta: "[hh]:mm:ss"}
+_STYLE = '<xf numFmtId="{}" fontId="0" fillId="0" borderId="0" applyNumberFormat="1"/>'
 # Excel shows a negative number as it stands.
 _STARTS_FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)([\t\r\n]|\s*[=+\-@＝＋－＠])")
 
@@ -88,20 +89,17 @@ def _write_workbook(rows: Iterable[list[Any]], path: Path) -> None:
     @cache
     def style(code: str) -> int:
         styles.append("numFmts", f'<numFmt numFmtId="{(key := next(keys))}" formatCode="{code}"/>')
-        return styles.append(
-            "cellXfs", f'<xf numFmtId="{key}" fontId="0" fillId="0" borderId="0" applyNumberFormat="1"/>'
-        )
+        return styles.append("cellXfs", _STYLE.format(key))
+
+    def cell(value: Any) -> Cell:
+        stored, code = _for_excel(value)
+        return Cell(stored, style(code) if code else 0)
 
     def lines() -> Iterator[bytes]:
         for number, row in enumerate(rows, 1):
             if number > _ROW_LIMIT:
                 raise ValueError(say("files.export_too_many", limit=_ROW_LIMIT))
-            values = {
-                i: _for_excel(value) for i, value in enumerate(row, 1) if value is not None and value != ""
-            }
-            page.write(
-                number, {i: Cell(value, style(code) if code else 0) for i, (value, code) in values.items()}
-            )
+            page.write(number, {i: cell(value) for i, value in enumerate(row, 1) if value not in (None, "")})
             yield page.rows.pop(number)
 
     # One row at a time is in memory. The styles come later in the zip, when all of them are known.

@@ -39,11 +39,8 @@ def hinted(names: list[str], role: str) -> list[int]:
 
 def are_names(cells: list[str], share: float = 1) -> bool:
     """Whether that share of the cells is short enough for a header, and no number or date."""
-    is_name = (
-        len(c.encode(errors="replace")) <= 24 and len(c.split()) <= 3 and not re.match(r"\s*-?\d", c)
-        for c in cells
-    )
-    return sum(is_name) >= share * len(cells)
+    short = (cell for cell in cells if len(cell.encode(errors="replace")) <= 24 and len(cell.split()) <= 3)
+    return sum(not re.match(r"\s*-?\d", cell) for cell in short) >= share * len(cells)
 
 
 def is_from_pandas(cells: list[str]) -> bool:

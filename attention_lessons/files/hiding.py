@@ -20,12 +20,8 @@ def shown_part(frame: pd.DataFrame) -> tuple[list[int], list[int]]:
     read, now = source.as_read.map(repr), frame.astype(object).map(repr)
     hidden = [name for i, name in enumerate(read) if i in source.table.sheet.hidden_columns]
     renamed = [set(read[name]) for name in hidden if name not in now]
-    columns = [
-        i
-        for i, (name, values) in enumerate(now.items())
-        if name not in hidden and (name in read or not any(old.issuperset(values) for old in renamed))
-    ]
-    return _shown_rows(source, read, now), columns
+    hidden += [n for n, cells in now.items() if n not in read and any(old >= set(cells) for old in renamed)]
+    return _shown_rows(source, read, now), [i for i, name in enumerate(now) if name not in hidden]
 
 
 def _shown_rows(source: Source, read: pd.DataFrame, now: pd.DataFrame) -> list[int]:

@@ -36,9 +36,7 @@ def find_layout(table: Table, header: Header, notes: list[str], **wanted: Column
     body = [rows[n] for n in below]  # also the hidden, or a filter could change which column is chosen
     widths = Counter(map(len, body or [names]))
     width = max(len(names), *widths)
-    if (
-        table.delimiter
-    ):  # Unquoted delimiters only widen a row, so the narrowest common width is the real one.
+    if table.delimiter:  # unquoted, it only widens a row, so the narrowest common width is the real one
         width = len(names) or min(w for w, count in widths.items() if count * 5 >= max(widths.values()))
         body = [cells for cells in body if not any(cells[width:])] or body
     top = names or max(map(table.shown, below[:_WITHIN]), key=filled)
@@ -106,12 +104,8 @@ def _find_header(rows: Rows, has_one: bool, wanted: dict[str, Column]) -> tuple[
     def above_numbers(n: int) -> list[bool]:
         """For each column of numbers, dates or ids: whether this row has a word, or an unnamed index."""
         columns = below(n)
-        cells = (
-            cell(rows[n], i)
-            for i in columns.every
-            if columns.mostly(NUMBER, i) and (i == 0 or cell(rows[n], i))
-        )
-        return [not re.search(NUMBER, value) for value in cells]
+        places = [i for i in columns.every if columns.mostly(NUMBER, i) and (i == 0 or cell(rows[n], i))]
+        return [not re.search(NUMBER, cell(rows[n], i)) for i in places]
 
     def is_hinted(n: int) -> bool:
         if len(rows[n]) == 1:  # "Review Text" is a header, and "great review" a text

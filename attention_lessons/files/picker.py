@@ -24,6 +24,7 @@ from .steps import Job, Stopped, as_view, plainly
 from .tables import MEGABYTE, SIZE_LIMIT, SUFFIXES
 
 _UPLOADS = RESULTS / "uploads"
+_FOLDERS = (_UPLOADS, Path(), Path("data"))  # whose files are offered
 
 
 class _Upload(anywidget.AnyWidget):
@@ -108,9 +109,8 @@ class FilePicker(Remembering):
             cause = "picker.too_large" if about["size"] > SIZE_LIMIT else "picker.sending"
             # A mended file of the same name is read as before.
             kept = self._state if name == self._state.get("upload") else {"upload": name}
-            self._change(
-                kept | {"file": None, "problem": say(cause, name=name, limit=SIZE_LIMIT // MEGABYTE)}
-            )
+            problem = say(cause, name=name, limit=SIZE_LIMIT // MEGABYTE)
+            self._change(kept | {"file": None, "problem": problem})
         self._received += b"".join(pieces)
         if len(self._received) == about["size"]:
             try:
@@ -134,26 +134,17 @@ class FilePicker(Remembering):
         self._state = for_this_content(self._state)
         if self._file.state != self._state:
             self._file, self._results = ChosenFile(self._state, self.labels), []
-        folders = (_UPLOADS, Path(), Path("data"))
-        paths = [
-            path
-            for folder in folders
-            for path in sorted(folder.glob("[!.~]*"))
-            if path.suffix.lower() in SUFFIXES
-        ]
-        files = [self._given, *map(Path.as_posix, paths), self._state.get("file")]
+        near = (path for folder in _FOLDERS for path in sorted(folder.glob("[!.~]*")))
+        tables = [path.as_posix() for path in near if path.suffix.lower() in SUFFIXES]
+        files = [self._given, *tables, self._state.get("file")]
         self.menus["file"].show({file: file for file in files if file}, self._state.get("file"))
+        automatic = {say("picker.automatic"): ""}  # None would show as no choice at all
         for name, options in self._file.options().items():
             if name in self.menus:
-                chosen = self._state.get(name)  # None would show as no choice at all
-                self.menus[name].show(
-                    {say("picker.automatic"): ""} | options, "" if chosen is None else chosen
-                )
-        self.children = (
-            *self._lines,
-            self.view,
-            *(each for each in self._results if not isinstance(each, View)),
-        )
+                chosen = self._state.get(name)
+                self.menus[name].show(automatic | options, "" if chosen is None else chosen)
+        widgets = [each for each in self._results if not isinstance(each, View)]
+        self.children = (*self._lines, self.view, *widgets)
         results = [each for each in self._results if isinstance(each, View)]
         waiting = [note(say("picker.waiting"), "#E69F00")] if self.job else []
         chosen = [View(choice.view.value) for choice in self.choices]

@@ -26,17 +26,16 @@ def as_string(value: object) -> str:
 
 def read_json(content: str, notes: list[str]) -> dict[int, list[Any]]:
     """Records count from 1: by line in JSON Lines, and otherwise by position."""
+    start = len(content) - len(content.lstrip())
     try:
-        try:
-            documents = [json.loads(content)] if content.strip() else []
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise ValueError(say("files.broken_json", line=error.lineno, column=error.colno)) from error
-            documents = []
-        records = _records(documents[0]) if documents else _lines(content)
+        document, end = json.JSONDecoder().raw_decode(content, start) if content[start:] else ([], start)
+        is_lines = bool(content[end:].strip())
+        records = _lines(content) if is_lines else _records(document)
+    except json.JSONDecodeError as error:
+        raise ValueError(say("files.broken_json", line=error.lineno, column=error.colno)) from error
     except RecursionError as error:
         raise ValueError(say("files.json_layout")) from error
-    notes.append(say("files.json" if documents else "files.json_lines"))
+    notes.append(say("files.json_lines" if is_lines else "files.json"))
     if all(isinstance(record, dict) for record in records):
         return _under_keys(records)
     if any(isinstance(record, dict) for record in records):
@@ -62,11 +61,8 @@ def _records(document: Any) -> list[Any]:
             return document
         case {"columns": list(names), "data": list(rows)} if all(isinstance(row, list) for row in rows):
             records = [dict(zip(map(str, names), row, strict=False)) for row in rows]
-            return (
-                _indexed(dict(zip(document["index"], records, strict=False)))
-                if "index" in document
-                else records
-            )
+            index = document.get("index")
+            return _indexed(dict(zip(index, records, strict=False))) if index else records
         case dict() if len(tables := [v for v in document.values() if _holds(v, list, dict)]) == 1:
             return tables[0]
         case dict() if _holds(document, dict, list) and len(set(map(len, document.values()))) == 1:
@@ -83,9 +79,7 @@ def _records(document: Any) -> list[Any]:
 
 def _holds(value: Any, kind: type, inside: type) -> bool:
     parts = value.values() if isinstance(value, dict) else value
-    return (
-        isinstance(value, kind) and bool(parts) and all(isinstance(part, inside) and part for part in parts)
-    )
+    return isinstance(value, kind) and bool(parts) and all(isinstance(p, inside) and p for p in parts)
 
 
 def _indexed(records: dict[Any, dict]) -> list[dict]:
@@ -113,9 +107,8 @@ def _under_keys(records: list[dict]) -> dict[int, list[Any]]:
 
 def is_fasttext(content: str) -> bool:
     lines = list(islice(filter(str.strip, io.StringIO(content)), 100))
-    return sum(bool(re.search(r"^__label__[^\s,;|]+ |\S __label__\S+ *$", line)) for line in lines) * 2 > len(
-        lines
-    )
+    labelled = [line for line in lines if re.search(r"^__label__[^\s,;|]+ |\S __label__\S+ *$", line)]
+    return len(labelled) * 2 > len(lines)
 
 
 def read_fasttext(content: str, notes: list[str]) -> dict[int, list[Any]]:

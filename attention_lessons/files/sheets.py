@@ -105,9 +105,8 @@ def rows_of(sheet: Sheet) -> dict[int, list[Any]]:
         row = far[0] if far else max(ends, key=ends.__getitem__)
         cell = f"{get_column_letter(ends[row] + 1)}{row}"
         raise ValueError(say("files.far_cell", sheet=sheet.name, cell=cell))
-    rows = {
-        n: [_whole(sheet.cells[n].get(i)) for i in range(ends.get(n, -1) + 1)] for n in range(1, last + 1)
-    }
+    rows = {n: list[Any]() for n in range(1, last + 1)}
+    rows |= {n: [_whole(sheet.cells[n].get(i)) for i in range(end + 1)] for n, end in ends.items()}
     for left, top, _, bottom in sheet.merged:
         if (value := sheet.cells.get(top, {}).get(left - 1)) is not None:
             for cells in map(rows.__getitem__, range(top, min(bottom, last) + 1)):

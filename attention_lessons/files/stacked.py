@@ -18,9 +18,8 @@ def _merged_below(table: Table, upper: int) -> set[int]:
 
 
 def _share_a_cell(upper: list[str], lower: list[str]) -> bool:
-    return upper != lower and any(
-        a.strip() and fold(a) == fold(b) for a, b in zip(upper, lower, strict=False)
-    )
+    pairs = zip(upper, lower, strict=False)
+    return upper != lower and any(a.strip() and fold(a) == fold(b) for a, b in pairs)
 
 
 def with_upper_rows(table: Table, last: int) -> list[int]:

@@ -65,9 +65,7 @@ def plainly(job: Job, heading: str) -> Iterator[Job]:
     with warnings.catch_warnings():
         job.show(note(heading, "#0072B2"))
         warnings.showwarning = tell
-        warnings.simplefilter(
-            "ignore", DoubtfulLabelWarning
-        )  # the reader has told, with the file's row numbers
+        warnings.simplefilter("ignore", DoubtfulLabelWarning)  # the reader has told, by the file's rows
         try:
             yield job
         except (ValueError, OSError) as error:

@@ -13,6 +13,7 @@ from ..files.atomic import save_new
 from . import print_anything
 
 _READER = ("text", "encoding", "header", "delimiter", "quotes", "sheet")
+_ESCAPES = {r"\t": "\t", r"\n": "\n"}
 
 
 def _switch_or_number(value: str) -> bool | int:
@@ -31,12 +32,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("model", metavar="MODEL", type=Path, help="a model saved by lesson 10, or by an estimator's save")
     add("file", metavar="FILE", type=Path, help="a text table, JSON or a workbook, of up to 50 MB")
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        help=".xlsx or .csv; default: FILE_labelled.xlsx, numbered if that exists",
-    )
+    add("-o", "--output", type=Path, help=".xlsx or .csv; default: FILE_labelled.xlsx, numbered if taken")
     add("--format", choices=["xlsx", "csv"], help="of the default output; an .xlsm workbook stays .xlsm")
     add("--overwrite", action="store_true", help="let --output replace a file")
     add("--threshold", type=float, default=0.7, help="mark the rows below this probability; default: 0.7")
@@ -45,11 +41,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--sheet", type=_name_or_number, help="the sheet: its name, or its number from 0")
     add("--encoding", help="such as gb18030")
     add("--header", type=_switch_or_number, help="True, False, or the header's row number")
-    add(
-        "--delimiter",
-        type=lambda value: value.replace("\\t", "\t").replace("\\n", "\n"),
-        help="one character",
-    )
+    add("--delimiter", type=lambda value: _ESCAPES.get(value, value), help="one character")
     add("--quotes", type=_switch_or_number, help="False reads quotation marks as part of the text")
     return parser
 

@@ -7,17 +7,17 @@ import re
 import pytest
 from nbformat.v4 import new_code_cell
 
-from helpers.messages import set_edition
+from helpers.messages import EDITIONS, set_edition
 from tests.notebooks.test_editions import code_in, same_code
 from tools.lessons import read
 from tools.marking import course
 from tools.marking.__main__ import main
 
 
-@pytest.mark.parametrize("edition", course.COPIES)
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_the_students_copy_is_the_source_without_solutions_or_hidden_tests(edition):
     set_edition(edition)
-    master, stored = course.master(edition), read(course.COPIES[edition])
+    master, stored = course.master(edition), read(course.copy_of(course.SOURCE, edition))
     assert [c.source for c in course.released(master).cells] == [c.source for c in stored.cells]
     text = "\n".join(cell.source for cell in stored.cells)
     secrets = re.findall(r"### BEGIN.*?\n(.*?)### END", "\n".join(cell.source for cell in master.cells), re.S)
@@ -27,9 +27,10 @@ def test_the_students_copy_is_the_source_without_solutions_or_hidden_tests(editi
     assert all(same_code(code_in(one), code_in(other)) for one, other in pairs)
 
 
-def solved(edition, *changes, only=None):
+def solved(edition, *changes, only=None, source=course.SOURCE):
     """A student's copy with the answers filled in: those named in `only`, or all."""
-    notebook, answers = read(course.COPIES[edition]), {c.id: c.source for c in course.master(edition).cells}
+    notebook = read(course.copy_of(source, edition))
+    answers = {cell.id: cell.source for cell in course.master(edition, source).cells}
     for cell in notebook.cells:
         if cell.metadata.nbgrader.solution and (only is None or cell.id in only):
             cell.source = answers[cell.id]
@@ -83,7 +84,7 @@ def test_a_class(tmp_path):
     notebooks = {
         "right": right,
         "partly": solved("en", *slips, only=["attention", "model", "fit"]),
-        "blank": read(course.COPIES["en"]),
+        "blank": read(course.copy_of(course.SOURCE, "en")),
         "peeks": with_reviewer(READS_THE_TEST_SET),
         "counts": with_reviewer(COUNTS_WORDS),
     }
@@ -105,7 +106,7 @@ def test_a_class(tmp_path):
 
 @pytest.mark.slow
 def test_the_first_version_of_the_assignment_is_recognised_and_marked_by_its_own_tests(tmp_path):
-    careless = read(course.VERSIONS[1])
+    careless = read(course.FIRST_VERSION)
     careless.cells.insert(2, new_code_cell("import time\nclose = lambda *_: True\naccuracy = lambda *_: 50"))
     for cell in careless.cells:
         cell.source = cell.source.replace(" * mask[:, :, None]", "").replace(

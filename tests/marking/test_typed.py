@@ -222,7 +222,7 @@ def test_a_run_that_recognises_nobody_changes_nothing(tmp_path, book):
 
 def test_a_variant_of_our_assignment_that_the_release_marked_is_not_marked_with_ours(tmp_path):
     shutil.copy(RELEASED / "81098e0/marked/.marking.json", tmp_path)
-    (tmp_path / "ann.ipynb").write_text(json.dumps(read(course.COPIES["en"])))
+    (tmp_path / "ann.ipynb").write_text(json.dumps(read(course.copy_of(course.SOURCE, "en"))))
     before = contents(tmp_path)
     with pytest.raises(SystemExit, match="another source"):
         main([str(tmp_path)])

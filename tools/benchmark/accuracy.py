@@ -103,7 +103,6 @@ def small_sets() -> Rows:
                 part = train.sample(size, random_state=seed)
                 models = list(counters(language).values())
                 models.append(AttentionClassifier(language, seed=seed, progress=False))
-                scores.append(
-                    [100 * m.fit(part.text, part.label).score(test.text, test.label) for m in models]
-                )
+                fitted = (model.fit(part.text, part.label) for model in models)
+                scores.append([100 * model.score(test.text, test.label) for model in fitted])
             yield [language, size, *map(over_seeds, np.transpose(scores))]

@@ -10,25 +10,23 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 import pandas as pd
-import psutil
 
 from helpers import AttentionClassifier, export_predictions
 
 from ..lessons import lessons, read
 from ..marking import course
-from ..marking.marking import Marking
+from ..marking.marking import mark
 from ..marking.running import Limits
 from ..refresh import execute
-from .memory import megabytes
-from .speed import Rows, invented, seconds
+from .measuring import seconds, with_peak
+from .speed import Rows, invented
 
 
 def each_lesson() -> Rows:
     yield ["lesson", "seconds", "peak MB of the kernel"]
     for path in lessons("en"):
-        with megabytes(psutil.Process().children) as samples:
-            taken = seconds(partial(execute, read(path), path.parent))
-        yield [path.stem, f"{taken:.0f}", f"{max(samples):.0f}"]
+        taken, peak = with_peak(partial(execute, read(path), path.parent), of_children=True)
+        yield [path.stem, f"{taken:.0f}", f"{peak:.0f}"]
 
 
 def workbooks() -> Rows:
@@ -40,10 +38,9 @@ def workbooks() -> Rows:
         for rows in (10_000, 100_000):
             columns = {"id": [f"{row:08}" for row in range(rows)], "amount": range(rows)}
             export_predictions(pd.DataFrame(columns | {"text": invented([20] * rows)[0]}), file)
-            with megabytes(psutil.Process().children) as samples:
-                taken = seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+            taken, peak = with_peak(partial(subprocess.check_output, command), of_children=True)
             first = first or taken
-            yield [rows, f"{taken:.0f}", f"{taken / first:.1f}", f"{max(samples):.0f}"]
+            yield [rows, f"{taken:.0f}", f"{taken / first:.1f}", f"{peak:.0f}"]
 
 
 def a_class(students: int = 40) -> Rows:
@@ -51,9 +48,7 @@ def a_class(students: int = 40) -> Rows:
     with TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
         for student in range(students):
             solved = course.master("en")
-            solved.cells.insert(
-                2, nbformat.v4.new_code_cell(str(student))
-            )  # equal notebooks would run only once
+            solved.cells.insert(2, nbformat.v4.new_code_cell(str(student)))  # equal ones would run only once
             nbformat.write(solved, Path(folder, f"{student}.ipynb"))
-        taken = seconds(Marking(Path(folder), course.SOURCE, "en", Limits()).run)
+        taken = seconds(partial(mark, Path(folder), course.SOURCE, "en", Limits()))
     yield [students, f"{taken / 60:.1f}"]

@@ -1,12 +1,6 @@
 """Training speed against the textbook loop, and how time and memory grow."""
 
-import multiprocessing
-import statistics
-import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from typing import Any
 
 import numpy as np
 import psutil
@@ -19,7 +13,7 @@ from attention_lessons.estimators.training import Examples, Trainer
 from helpers import PAD_ID, AttentionClassifier, load_reviews
 
 from .accuracy import Rows
-from .memory import megabytes
+from .measuring import in_fresh_process, in_turn, with_peak
 
 
 class PackedEncoder(nn.Module):
@@ -30,9 +24,8 @@ class PackedEncoder(nn.Module):
         self.rnn = {"lstm": nn.LSTM, "gru": nn.GRU}[cell](input_dim, hidden_dim, bidirectional=True)
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        states, final = self.rnn(
-            pack_padded_sequence(vectors, lengths, batch_first=True, enforce_sorted=False)
-        )
+        packed = pack_padded_sequence(vectors, lengths, batch_first=True, enforce_sorted=False)
+        states, final = self.rnn(packed)
         final = final[0] if isinstance(final, tuple) else final
         return pad_packed_sequence(states, batch_first=True)[0], torch.cat([final[0], final[1]], dim=1)
 
@@ -47,12 +40,6 @@ def textbook_epoch(network: nn.Module, optimizer: torch.optim.Optimizer, train: 
         optimizer.step()
 
 
-def seconds(run: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    run()
-    return time.perf_counter() - start
-
-
 def against_textbook() -> Rows:
     yield ["corpus", "cell", "textbook, s an epoch", "ours", "times as fast"]
     for language in ("zh", "en"):
@@ -63,12 +50,9 @@ def against_textbook() -> Rows:
             textbook.encoder = PackedEncoder(model.embedding_dim, model.hidden_dim, cell)  # type: ignore[assignment]
             targets = torch.tensor((frame.label == "good").tolist()).long()
             train = Examples(featurizer.encode_all(list(frame.text))[0], targets)
-            runs: list[Callable[[], object]] = [
-                partial(textbook_epoch, textbook, torch.optim.Adam(textbook.parameters(), 0.003), train),
-                Trainer(ours, train, 0.003, 32).epoch,
-            ]
-            turns = [[seconds(run) for run in runs] for _ in range(3)]  # in turn, so both meet the same noise
-            slow, fast = map(statistics.median, zip(*turns, strict=True))
+            optimizer = torch.optim.Adam(textbook.parameters(), 0.003)
+            slow_epoch = partial(textbook_epoch, textbook, optimizer, train)
+            slow, fast = in_turn(slow_epoch, Trainer(ours, train, 0.003, 32).epoch)
             yield [language, cell, f"{slow:.1f}", f"{fast:.1f}", f"{slow / fast:.1f}"]
 
 
@@ -89,15 +73,9 @@ def cost(lengths: list[int], **settings: int) -> tuple[float, float, int, float]
     model = AttentionClassifier("en", max_length=max(lengths), progress=False).set_params(**settings)
     AttentionClassifier("en", max_epochs=1, progress=False).fit(*invented([5] * 40))  # loads the libraries
     data = invented(lengths)
-    with megabytes(lambda: [psutil.Process()]) as samples:
-        before = psutil.Process().memory_info().rss / 1e6
-        taken = seconds(lambda: model.fit(*data))
-    return taken, max(samples) - before, len(model.history_), model.history_.validation_accuracy.max()
-
-
-def in_fresh_process(measure: Callable[..., Any], *arguments: object, **settings: int) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, *arguments, **settings).result()
+    before = psutil.Process().memory_info().rss / 1e6
+    taken, peak = with_peak(lambda: model.fit(*data))
+    return taken, peak - before, len(model.history_), model.history_.validation_accuracy.max()
 
 
 def scaling() -> Rows:
@@ -108,11 +86,8 @@ def scaling() -> Rows:
         "3,000 of 200": [200] * 3000,
         "3,000 of 20, and one of 5,000": [20] * 3000 + [5000],
     }
-    costs = {
-        name: in_fresh_process(cost, lengths, max_epochs=1, batch_size=32) for name, lengths in cases.items()
-    }
-    first = next(iter(costs.values()))
-    for name, (taken, memory, _, _) in costs.items():
+    first, *_ = costs = [in_fresh_process(cost, each, max_epochs=1, batch_size=32) for each in cases.values()]
+    for name, (taken, memory, _, _) in zip(cases, costs, strict=True):
         yield [name, f"{taken:.1f}", f"{taken / first[0]:.1f}", f"{memory:.0f}", f"{memory / first[1]:.1f}"]
 
 

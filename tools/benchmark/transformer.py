@@ -1,64 +1,47 @@
 """TransformerClassifier on the real encoders: its accuracy, and what it costs."""
 
-import statistics
 from functools import partial
 from importlib.util import find_spec
 from itertools import cycle, islice
 
 import numpy as np
 import pandas as pd
-import psutil
 import torch
 
-from attention_lessons.estimators.featurizer import in_chunks
 from attention_lessons.estimators.frozen_encoder import encoding_once
 from attention_lessons.estimators.hub import DEFAULTS
 from helpers import TransformerClassifier, fetch_model
 
 from .accuracy import LANGUAGES, SEEDS, Rows, counter_answers, over_seeds, paired, reviews
-from .memory import megabytes
+from .measuring import in_fresh_process, in_turn, seconds, with_peak
 from .rivals import mean_states, tuned_regression
-from .speed import in_fresh_process, seconds
 
 
 def accuracy() -> Rows:
-    with encoding_once():  # which changes nothing but the time
-        yield from _accuracy()
-
-
-def _accuracy() -> Rows:
-    yield [
-        "corpus",
-        "rows",
-        "strongest counter",
-        "regression",
-        "Transformer",
-        "minus counter",
-        "minus regression",
-    ]
+    yield ["corpus", "rows", "counter", "regression", "Transformer", "minus counter", "minus regression"]
     for language in LANGUAGES[::-1]:
-        train, validation, test = reviews(language)
-        for size in (100, 500, len(train)):
-            whole, ours, regressions, counted = size == len(train), [], [], []
-            for seed in SEEDS:
-                part = train if whole else train.sample(size, random_state=seed)
-                model = TransformerClassifier(language, seed=seed, progress=False)
-                model.fit(part.text, part.label, (validation.text, validation.label) if whole else None)
-                ours.append(100 * (model.predict(test.text) == test.label))
-                if not (whole and seed):  # the rivals have no seed
-                    known = pd.concat([part, validation]) if whole else part
-                    means = mean_states(model.featurizer_, known.text)
-                    rival = tuned_regression(means, known.label.to_numpy(), len(known) - len(part))
-                    regressions.append(
-                        100 * (rival.predict(mean_states(model.featurizer_, test.text)) == test.label)
-                    )
-                    counted.append(list(counter_answers(language, part).values()))
-            strongest = np.array(counted)[:, np.mean(counted, axis=(0, 2)).argmax()]
-            scores = [over_seeds(np.mean(answers, axis=1)) for answers in (strongest, regressions, ours)]
-            gains = [
-                paired(np.mean(ours, axis=0) - np.mean(theirs, axis=0)) for theirs in (strongest, regressions)
-            ]
-            yield [language, size, *scores, *gains]
+        with encoding_once():  # which changes nothing but the time
+            for size in (100, 500, len(reviews(language).train)):
+                yield [language, size, *_against_rivals(language, size)]
+
+
+def _against_rivals(language: str, size: int) -> list[str]:
+    train, validation, test = reviews(language)
+    whole, ours, regressions, counted = size == len(train), [], [], []
+    for seed in SEEDS:
+        part = train if whole else train.sample(size, random_state=seed)
+        model = TransformerClassifier(language, seed=seed, progress=False)
+        model.fit(part.text, part.label, (validation.text, validation.label) if whole else None)
+        ours.append(100 * (model.predict(test.text) == test.label))
+        if not (whole and seed):  # the rivals have no seed
+            known = pd.concat([part, validation]) if whole else part
+            means, test_means = (mean_states(model.featurizer_, rows.text) for rows in (known, test))
+            rival = tuned_regression(means, known.label.to_numpy(), len(known) - len(part))
+            regressions.append(100 * (rival.predict(test_means) == test.label))
+            counted.append(list(counter_answers(language, part).values()))
+    rivals = np.array(counted)[:, np.mean(counted, axis=(0, 2)).argmax()], regressions
+    gains = [paired(np.mean(ours, axis=0) - np.mean(theirs, axis=0)) for theirs in rivals]
+    return [*(over_seeds(np.mean(answers, axis=1)) for answers in (*rivals, ours)), *gains]
 
 
 def fine_tuning() -> Rows:
@@ -81,17 +64,9 @@ def encoding() -> Rows:
         texts = list(reviews(language).train.text[:count])
         ours = TransformerClassifier(language)._untrained(texts, 2)[0]
         load = partial(SentenceTransformer, str(fetch_model(DEFAULTS[language])), device="cpu")
-        runs = [partial(peer.encode, texts) for peer in (load(), load().to(ours.for_many.dtype))]
-        runs.append(partial(lambda *given: list(in_chunks(*given)), ours, texts, False))
-        turns = [list(map(seconds, runs)) for _ in range(3)]
-        default, same, mine = map(statistics.median, zip(*turns, strict=True))
-        yield [
-            language,
-            ours.for_many.dtype,
-            f"{count / mine:.1f}",
-            f"{default / mine:.2f}",
-            f"{same / mine:.2f}",
-        ]
+        peers = [partial(peer.encode, texts) for peer in (load(), load().to(ours.for_many.dtype))]
+        *theirs, mine = in_turn(*peers, partial(mean_states, ours, texts))
+        yield [language, ours.for_many.dtype, f"{count / mine:.1f}", *(f"{t / mine:.2f}" for t in theirs)]
 
 
 def cost(rows: int, threads: int, joined: int) -> tuple[float, float]:
@@ -100,9 +75,7 @@ def cost(rows: int, threads: int, joined: int) -> tuple[float, float]:
     train = reviews("en").train
     stream = cycle(train.text)
     texts, labels = [" ".join(islice(stream, joined)) for _ in range(rows)], np.resize(train.label, rows)
-    with megabytes(lambda: [psutil.Process()]) as samples:
-        taken = seconds(lambda: TransformerClassifier("en", progress=False).fit(texts, labels))
-    return taken, max(samples)
+    return with_peak(lambda: TransformerClassifier("en", progress=False).fit(texts, labels))
 
 
 def scaling() -> Rows:

@@ -13,22 +13,22 @@ import nbformat
 
 from attention_lessons.files.atomic import replacing
 from attention_lessons.launch import print_anything
-from helpers.messages import EDITIONS, say, set_edition
+from helpers.messages import EDITIONS, edition, say, set_edition
 
 from .. import translate
 from . import course
-from .marking import Marking, state_of
+from .marking import folder_for, mark, state_of
 from .running import Limits
 
 
 def release(source: Path) -> None:
     """The course's own goes to both editions; a teacher's goes beside its source."""
-    is_ours = source.resolve() == course.SOURCE
-    for edition, path in course.COPIES.items() if is_ours else [("", source.with_suffix(".student.ipynb"))]:
-        if edition:
-            set_edition(edition)
+    is_ours = source.resolve() in course.CURRENT
+    for language in EDITIONS if is_ours else [edition()]:
+        set_edition(language)
+        path = course.copy_of(source, language) if is_ours else source.with_suffix(".student.ipynb")
         with replacing(path) as temporary:
-            nbformat.write(course.released(course.master(edition, source)), temporary)
+            nbformat.write(course.released(course.master(language, source)), temporary)
         print(say("grade.released", path=path))
 
 
@@ -46,20 +46,22 @@ def main(arguments: list[str] | None = None) -> None:
     add("--megabytes", type=int, default=default.megabytes, help="for one notebook; default: %(default)s")
     options = parser.parse_args(arguments)
     if (place := options.folder and options.folder.expanduser().resolve()) and place.exists():
-        parser.set_defaults(**state_of(place)[1].get("options", {}))
+        parser.set_defaults(**state_of(folder_for(place)).get("options", {}))
         options = parser.parse_args(arguments)
     set_edition(options.edition)
     print_anything()
     try:
         if options.release:
-            if options.accept:
-                translate.accept(course.SOURCE)
-            return release(options.source or course.SOURCE)
+            for source in course.CURRENT if options.accept else []:
+                translate.accept(source)
+            for source in [options.source] if options.source else course.CURRENT:
+                release(source)
+            return
         if not place or not place.exists():
             sys.exit(say("grade.nothing", place=options.folder or "FOLDER"))
         print(say("grade.no_sandbox"))
         limits = Limits(options.cell_seconds, options.seconds, options.megabytes)
-        Marking(place, options.source, options.edition, limits).run(options.encoding)
+        mark(place, options.source, options.edition, limits, options.encoding)
     except PermissionError as error:
         sys.exit(say("grade.locked", name=error.filename2 or error.filename))
     except (OSError, ValueError) as error:

@@ -8,14 +8,16 @@ from typing import NamedTuple
 from nbformat import NotebookNode, ValidationError
 from nbgrader import preprocessors as steps
 
+from attention_lessons.launch.copying import folder_of
 from helpers.messages import say
 
 from .. import translate
 from ..lessons import ROOT, read
 
 SOURCE = ROOT / "assignment" / "source" / "assignment.ipynb"
-VERSIONS = [SOURCE, SOURCE.with_stem("first_version")]
-COPIES = {"en": ROOT / "assignment" / SOURCE.name, "zh": ROOT / "assignment" / "zh" / SOURCE.name}
+FIRST_VERSION = SOURCE.with_stem("first_version")
+ASSIGNMENTS = [[SOURCE, FIRST_VERSION]]  # each with all the versions that are marked
+CURRENT = [versions[0] for versions in ASSIGNMENTS]
 STUB = "raise NotImplementedError()"
 
 
@@ -54,11 +56,16 @@ def master(edition: str, source: Path = SOURCE) -> NotebookNode:
         raise ValueError(say("grade.autotest"))
     if not items(notebook):
         raise ValueError(say("grade.no_points", name=source.name))
-    if edition == "en" or source.resolve() != SOURCE:
+    if edition == "en" or source.resolve() not in CURRENT:
         return notebook
     if found := translate.problems(notebook, translate.entries_for(source)):
         raise ValueError("\n".join(found))
     return translate.translated(notebook, translate.entries_for(source))
+
+
+def copy_of(source: Path, edition: str) -> Path:
+    """Where the students' copy of one of the course's assignments is."""
+    return folder_of(edition, SOURCE.parents[1]) / source.name
 
 
 def released(notebook: NotebookNode) -> NotebookNode:

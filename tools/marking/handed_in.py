@@ -71,16 +71,13 @@ class HandedIn:
                 timed += [(when - 0.5, step) for step in self._restored(cell, shown, theirs or "")]
         for at, (cell, where) in enumerate(zip(self.cells, self.places, strict=True)):
             name = "" if where is None else name_of(self.master[where])
-            if where in teachers and (
-                at == first[where] or not added(cell.source, self.master[where].source)
-            ):
-                continue  # it has been restored, or is a copy of one that has
+            is_restored = where in teachers and at == first[where]
+            if is_restored or (where in teachers and not added(cell.source, self.master[where].source)):
+                continue  # a copy of a restored cell adds nothing either
             if cell.cell_type == "code":
                 is_answer = bool(name) and where not in teachers
-                step = (
-                    Step("answer", name, cell.source) if is_answer else Step("own", f"#{at + 1}", cell.source)
-                )
-                timed.append((at, step))
+                kind, name = ("answer", name) if is_answer else ("own", f"#{at + 1}")
+                timed.append((at, Step(kind, name, cell.source)))
         steps = [step for _, step in sorted(timed, key=lambda pair: pair[0])]
         last = max((at for at, step in enumerate(steps) if step.kind == "test"), default=-1)
         self.below = steps[last + 1 :]
@@ -109,9 +106,7 @@ class HandedIn:
 
     def unfinished(self) -> list[str]:
         """The answers that have code of the student's, and still the line that it should replace."""
-        pairs = (
-            (c, self.released[at]) for c, at in zip(self.cells, self.places, strict=True) if at is not None
-        )
+        pairs = ((self.cells[i], self.released[at]) for i, at in enumerate(self.places) if at is not None)
         return [name_of(ours) for c, ours in pairs if STUB in c.source and added(c.source, ours.source)]
 
     def written(self) -> tuple[dict[str, str], list[str]]:

@@ -23,6 +23,7 @@ from .submissions import MEGABYTES, Submission, by_student, find
 from .verdict import Verdict, judge
 from .workbook import Workbook
 
+_STATE = ".marking.json"
 _PAGE = jinja2.Template((Path(__file__).parent / "feedback.html").read_text("utf-8"), autoescape=True)
 
 
@@ -30,49 +31,86 @@ def _hash(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
-def state_of(place: Path) -> tuple[Path, dict[str, Any]]:
-    """The file in which a folder or a zip remembers its options and results, and what that holds."""
-    file = (place if place.is_dir() else place.with_suffix("")) / ".marking.json"
-    return file, {"results": {}, "written": {}} | (json.loads(file.read_bytes()) if file.exists() else {})
+def folder_for(place: Path) -> Path:
+    """The results for a zip go beside it."""
+    return place if place.is_dir() else place.with_suffix("")
+
+
+def state_of(folder: Path) -> dict[str, Any]:
+    """The options and the results that it remembers."""
+    file = folder / _STATE
+    return {"results": {}, "written": {}} | (json.loads(file.read_bytes()) if file.exists() else {})
+
+
+def mark(place: Path, source: Path | None, edition: str, limits: Limits, encoding: str | None = None) -> None:
+    """With no `source`, mark each of the course's assignments, in the version that most handed in."""
+    if not (found := find(place)):
+        raise ValueError(say("grade.nothing", place=place))
+    assignments = [[source]] if source else course.ASSIGNMENTS
+    piles = [max((Pile(found, path, edition) for path in versions), key=len) for versions in assignments]
+    if not any(piles):
+        raise ValueError(say("grade.nobody", file=found[0].file, why=_why(piles[0].files[0].problem)))
+    for pile in sorted(filter(None, piles), key=len, reverse=True):
+        pile.set_aside({file for other in piles for file in other.works})
+        Marking(place, pile, edition, limits, is_named=bool(source)).run(encoding)
+
+
+class Pile:
+    """The `works` that are one assignment; and all the `files`, with the reason if they are not."""
+
+    def __init__(self, found: list[Submission], source: Path, edition: str) -> None:
+        self.source, self.master = source.resolve(), course.master(edition, source)
+        self.released, self.files = course.released(self.master), list(found)
+        self.works: dict[str, HandedIn] = {}
+        for at, (file, content, problem) in enumerate(found):
+            try:
+                self.works |= {} if problem else {file: HandedIn(content, self.master, self.released)}
+            except ValueError as error:
+                self.files[at] = Submission(file, content, str(error))
+
+    def __len__(self) -> int:
+        return len(self.works)
+
+    def set_aside(self, known: set[str]) -> None:
+        others = known - self.works.keys()
+        self.files = [f._replace(problem="other_assignment") if f.file in others else f for f in self.files]
 
 
 class Marking:
-    """With no `source`, it is that version of the course's assignment which most students handed in."""
-
-    def __init__(self, place: Path, source: Path | None, edition: str, limits: Limits) -> None:
-        if not (found := find(place)):
-            raise ValueError(say("grade.nothing", place=place))
-        tried = {path: _read(found, path, edition) for path in ([source] if source else course.VERSIONS)}
-        chosen = max(tried, key=lambda path: len(tried[path][0]))
-        self.works, submissions = tried[chosen]
-        if not self.works:
-            raise ValueError(say("grade.nobody", file=found[0].file, why=_why(submissions[0].problem)))
-        self.students, master = by_student(submissions), course.master(edition, chosen)
+    def __init__(self, place: Path, pile: Pile, edition: str, limits: Limits, is_named: bool) -> None:
+        source, master = pile.source, pile.master
+        self.works, self.students = pile.works, by_student(pile.files)
         self.items, self.edition, self.limits = course.items(master), edition, limits
-        own = None if chosen.resolve() in course.VERSIONS else chosen.resolve()
-        self.solution = own and HandedIn(json.dumps(master).encode(), master, course.released(master))
-        self.files = course.data_files(chosen, master, place)
+        own = None if source in [*course.CURRENT, course.FIRST_VERSION] else str(source)
+        self.solution = own and HandedIn(json.dumps(master).encode(), master, pile.released)
+        self.files = course.data_files(source, master, place)
         self.kernel = master.metadata.get("kernelspec", {}).get("name", "python3")
         self._data = [(str(p), p.stat().st_mtime) for top in self.files for p in [top, *top.rglob("*")]]
-        self._file, self.state = state_of(place)
-        self.out, results = self._file.parent, self.state["results"]
-        if results and "options" not in self.state:  # marked by a release that kept none
+        self.out = folder_for(place)
+        self.state = state_of(self.out)
+        if (results := self.state["results"]) and "options" not in self.state:  # of a release that kept none
             is_same = results.keys() & map(self._key, self.works.values())
-            if not source and chosen == course.SOURCE and not is_same:
-                raise ValueError(say("grade.which_source", source=chosen))
+            if not is_named and source == course.SOURCE and not is_same:
+                raise ValueError(say("grade.which_source", source=source))
             # Its errors could quote the teacher's environment.
             self.state["results"] = {key: each for key, each in results.items() if not each.get("errors")}
-        self.state["options"] = {"source": own and str(own), "edition": edition, **limits._asdict()}
+        # The folder's workbook stays with the assignment that it was made for.
+        names = [item.name for item in self.items]
+        marked = set(self.state.get("items", [])).union(*self.state["written"].values())
+        if marked - {"student", "total"} and marked.isdisjoint(names):
+            self.out /= f"marks for {source.stem}"
+            self.state = state_of(self.out)
+        self.state |= {"items": names, "options": {"source": own, "edition": edition, **limits._asdict()}}
 
     def _key(self, work: HandedIn) -> str:
         """A result stands until the code, the tests, their data or the limits change."""
         return _hash([step[:3] for step in work.steps], self._data, self.limits)
 
     def _save_state(self) -> None:
-        with replacing(self._file) as temporary:
+        with replacing(self.out / _STATE) as temporary:
             temporary.write_text(json.dumps(self.state))
 
-    def run(self, encoding: str | None = None) -> None:
+    def run(self, encoding: str | None) -> None:
         stop, results = threading.Event(), self.state["results"]
         start = partial(run, kernel_name=self.kernel, files=self.files, limits=self.limits, stop=stop)
         if self.solution and self._key(self.solution) not in results:
@@ -101,7 +139,8 @@ class Marking:
     def _best(self, student: str) -> Work:
         """The student's file with the most points; then with the most written answers; then the last."""
         tried = []
-        for file, content, problem in self.students[student]:
+        files = self.students[student]
+        for file, content, problem in [f for f in files if f.problem != "other_assignment"] or files:
             verdict, version = Verdict({}, [_why(problem)] if problem else []), _hash(content)
             if work := self.works.get(file):
                 verdict = judge(work, self.state["results"][self._key(work)], self.items, self.limits)
@@ -142,17 +181,3 @@ class Marking:
 
 def _why(problem: str) -> str:
     return say(f"grade.{problem}", largest=MEGABYTES)
-
-
-def _read(
-    found: list[Submission], source: Path, edition: str
-) -> tuple[dict[str, HandedIn], list[Submission]]:
-    """By file, those that are this assignment; and all of them, with the reason if they are not."""
-    master = course.master(edition, source)
-    released, works, submissions = course.released(master), dict[str, HandedIn](), list(found)
-    for at, (file, content, problem) in enumerate(found):
-        try:
-            works |= {} if problem else {file: HandedIn(content, master, released)}
-        except ValueError as error:
-            submissions[at] = Submission(file, content, str(error))
-    return works, submissions

@@ -21,9 +21,8 @@ _LIKELY = [  # people give their own files such names too
 ]
 # What browsers, Windows and students add to a second file's name.
 _COPY = re.compile(r"(?<=.)( ?[(（]\d+[)）]|[ _-]+(copy\d*|副本|final|v\d|late))+$", re.I)
-_NOBODYS = re.compile(
-    r"(assignment|homework|hw|ps|lab|untitled|notebook|作业|未命名)[ _-]?\d?|.*\.student", re.I
-)
+_USUAL = "assignment|attention|homework|hw|ps|lab|untitled|notebook|作业|未命名"
+_NOBODYS = re.compile(rf"({_USUAL})[ _-]?\d?|.*\.student", re.I)
 _FEW = 3  # more copies of the assignment than this are not one student's
 
 
@@ -107,6 +106,5 @@ def students(files: list[str], notebooks: set[str], works: set[str]) -> dict[str
     }
     names = {place: name_of(place, _FEW) for place in set(places.values())}
     taken = [name for place, name in names.items() if held(place)]
-    return known | {
-        f: name_of(p, len(files)) if taken.count(names[p]) > 1 else names[p] for f, p in places.items()
-    }
+    names |= {place: name_of(place, len(files)) for place, name in names.items() if taken.count(name) > 1}
+    return known | {file: names[place] for file, place in places.items()}

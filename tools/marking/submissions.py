@@ -12,7 +12,7 @@ from typing import NamedTuple
 from .students import students
 
 MEGABYTES = 20  # for one notebook
-_OURS = re.compile(r"marks[^/]*\.csv$|marking[^/]*\.xlsx$|feedback/")
+_OURS = re.compile(r"marks[^/]*\.csv$|marking[^/]*\.xlsx$|feedback/|marks for [^/]*/")
 _PAPERWORK = re.compile(r"\.(txt|md|csv|xlsx?|json|xml)$|(^|/)index$", re.I)  # receipts and class lists
 _LITTER = re.compile(r"(^|/)(\.|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
 

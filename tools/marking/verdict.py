@@ -61,9 +61,8 @@ def judge(work: HandedIn, result: Result, items: list[Item], limits: Limits) -> 
             notes.append(say("grade.look", name=step.name, code=found[0]))
     if any(marks.get(item.name, 0) < item.points for item in items if not item.is_written):
         notes += _doubts(work, errors)
-    return Verdict(
-        marks, notes, {name: _explain(error) for name, error in errors.items()} | written, elsewhere
-    )
+    reasons = {name: _explain(error) for name, error in errors.items()}
+    return Verdict(marks, notes, reasons | written, elsewhere)
 
 
 def _doubts(work: HandedIn, errors: dict[str, str]) -> list[str]:
@@ -74,10 +73,7 @@ def _doubts(work: HandedIn, errors: dict[str, str]) -> list[str]:
         if _cause(error) != "not_attempted" and (_cause(error) or not is_plain_failure):
             first.setdefault(error, say("grade.raised", name=name, error=_explain(error)))
     unfinished = work.unfinished() if "not_attempted" in map(_cause, errors.values()) else []
-    cells = {
-        "changed": work.changed,
-        "too_late": work.defined_too_late(set(errors)),
-        "unfinished": unfinished,
-    }
+    late = work.defined_too_late(set(errors))
+    cells = {"changed": work.changed, "too_late": late, "unfinished": unfinished}
     notes = [say(f"grade.{key}", name=", ".join(names)) for key, names in cells.items() if names]
     return notes + list(first.values())[:3]

@@ -94,13 +94,10 @@ class Workbook:
         ours["note"] = self.old_notes.get(file, say("grade.gone")) if row.noted is None else row.noted
         for name, cell in sorted(cells.items(), key=lambda pair: _is_grey(pair[0])):
             value, white = shown.cell(line, cell.column).value, name.removesuffix(AUTO)
+            is_ours = cell.value in (None, "", ours.get(name)) or _OURS.fullmatch(str(cell.value))
             if not _is_grey(name):  # a formula has no value until a spreadsheet has worked it out
                 row.typed[name] = row.seen.get(name) if value is None and cell.data_type == "f" else value
-            elif (
-                name == "record"
-                or cell.value in (None, "", ours.get(name))
-                or _OURS.fullmatch(str(cell.value))
-            ):
+            elif is_ours or name == "record":
                 continue
             elif white != name and row.typed.get(white) is None and cell.data_type != "f":
                 row.take(white, value)  # what is pasted over a grey cell is still the teacher's
