@@ -31,6 +31,7 @@ def test_both_editions_fold_the_same_code_into_a_cell_that_handouts_drop(lesson)
     assert english == chinese
 
 
+@pytest.mark.repeat
 @pytest.mark.slow
 def test_the_leaky_model_is_no_better_on_new_texts():
     names = after("07", "87af47bc", "ed75d2ec")
@@ -39,6 +40,7 @@ def test_the_leaky_model_is_no_better_on_new_texts():
     assert (f"{names['on_seen']:.0%}", f"{names['on_new']:.0%}") == ("98%", "85%")
 
 
+@pytest.mark.repeat
 @pytest.mark.slow
 def test_another_seeds_heat_map_does_nearly_as_much_harm():
     names = define("08", after("08", "6aeb2604", "1550e01f"), "be0d7c6c", "2266cb49", "b2e2a89c")
@@ -47,6 +49,7 @@ def test_another_seeds_heat_map_does_nearly_as_much_harm():
     assert luck - other > 0.75 * (luck - own) > 0.05, (own, other, luck)
 
 
+@pytest.mark.repeat
 @pytest.mark.slow
 def test_a_wider_gate_learns_the_short_texts_and_is_still_unreliable_on_long_ones():
     names = after("09", "7d977c14", "380c896c", "7e782762", "62a2736a", "d11e3751", "open-gate")

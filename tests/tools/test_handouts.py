@@ -133,6 +133,7 @@ def test_a_later_handout_runs_on_what_an_earlier_one_kept(built_site, tmp_path):
     assert "your build_vocab, from lesson 01" in run_handout(built_site[0], "02", tmp_path)
 
 
+@pytest.mark.repeat
 def test_the_projects_handout_writes_no_solution_when_nothing_is_attempted(built_site, tmp_path):
     run_handout(built_site[0], "P", tmp_path)
     written = [squeezed(path.read_text("utf-8")) for path in tmp_path.rglob("*.py")]
