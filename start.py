@@ -3,7 +3,7 @@
 python start.py [--edition en|zh] [JupyterLab options]
 python start.py download [en|zh|NAME ...]          the pretrained models of lesson 12
 python start.py label MODEL FILE                   label a file with a model from lesson 10
-python start.py grade FOLDER                       mark the assignment's submissions
+python start.py grade FOLDER                       mark either assignment's submissions
 python start.py site [--out FOLDER]
 python start.py test [--all] [pytest options and paths]
 python start.py update [LESSON ...] [--accept]     for authors, after editing a lesson

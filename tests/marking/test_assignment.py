@@ -15,15 +15,16 @@ from tools.marking.__main__ import main
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
-def test_the_students_copy_is_the_source_without_solutions_or_hidden_tests(edition):
+@pytest.mark.parametrize("source", course.CURRENT, ids=lambda path: path.stem)
+def test_the_students_copy_is_the_source_without_solutions_or_hidden_tests(source, edition):
     set_edition(edition)
-    master, stored = course.master(edition), read(course.copy_of(course.SOURCE, edition))
+    master, stored = course.master(edition, source), read(course.copy_of(source, edition))
     assert [c.source for c in course.released(master).cells] == [c.source for c in stored.cells]
     text = "\n".join(cell.source for cell in stored.cells)
     secrets = re.findall(r"### BEGIN.*?\n(.*?)### END", "\n".join(cell.source for cell in master.cells), re.S)
-    assert len(secrets) > 20 and not [secret for secret in secrets if secret.strip() in text]
+    assert len(secrets) > 15 and not [secret for secret in secrets if secret.strip() in text]
     assert sum(item.points for item in course.items(master)) == 100
-    pairs = zip(course.master("en").cells, course.master("zh").cells, strict=True)
+    pairs = zip(course.master("en", source).cells, course.master("zh", source).cells, strict=True)
     assert all(same_code(code_in(one), code_in(other)) for one, other in pairs)
 
 

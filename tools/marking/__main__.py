@@ -1,4 +1,4 @@
-"""Mark the assignment's submissions: write marking.xlsx, marks.csv and a feedback page for each student.
+"""Mark either assignment's submissions: write marking.xlsx, marks.csv and a feedback page for each student.
 
 Submissions are code, and run with your rights. Their time and memory are limited, but this is not a sandbox.
 A folder remembers its source, edition and limits, until you give others.
@@ -39,7 +39,7 @@ def main(arguments: list[str] | None = None) -> None:
     add("--edition", choices=EDITIONS, default="en", help="of the feedback; both editions are marked")
     add("--source", type=Path, help="an nbgrader notebook of your own, with its solutions")
     add("--encoding", help="of a marks.csv from the last release, if you are asked: such as gb18030")
-    add("--release", action="store_true", help="make the student's copy of the source")
+    add("--release", action="store_true", help="make the students' copies of the sources, or of --source")
     add("--accept", action="store_true", help="with --release: the source's translation is up to date")
     add("--cell-seconds", type=int, default=default.cell_seconds, help="for one cell; default: %(default)s")
     add("--seconds", type=int, default=default.seconds, help="for one notebook; default: %(default)s")

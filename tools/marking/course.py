@@ -15,8 +15,8 @@ from .. import translate
 from ..lessons import ROOT, read
 
 SOURCE = ROOT / "assignment" / "source" / "assignment.ipynb"
-FIRST_VERSION = SOURCE.with_stem("first_version")
-ASSIGNMENTS = [[SOURCE, FIRST_VERSION]]  # each with all the versions that are marked
+FIRST_VERSION, ATTENTION = SOURCE.with_stem("first_version"), SOURCE.with_stem("attention")
+ASSIGNMENTS = [[SOURCE, FIRST_VERSION], [ATTENTION]]  # each with all the versions that are marked
 CURRENT = [versions[0] for versions in ASSIGNMENTS]
 STUB = "raise NotImplementedError()"
 

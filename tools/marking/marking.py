@@ -79,7 +79,7 @@ class Pile:
 class Marking:
     def __init__(self, place: Path, pile: Pile, edition: str, limits: Limits, is_named: bool) -> None:
         source, master = pile.source, pile.master
-        self.works, self.students = pile.works, by_student(pile.files)
+        self.name, self.works, self.students = source.name, pile.works, by_student(pile.files)
         self.items, self.edition, self.limits = course.items(master), edition, limits
         own = None if source in [*course.CURRENT, course.FIRST_VERSION] else str(source)
         self.solution = own and HandedIn(json.dumps(master).encode(), master, pile.released)
@@ -123,7 +123,8 @@ class Marking:
         # A crash may have been this computer's doing.
         done = {key for key, result in results.items() if "crashed" not in result.get("stopped", [])}
         waiting = {key: file for file, work in self.works.items() if (key := self._key(work)) not in done}
-        print(say("grade.starting", found=len(self.students), waiting=len(waiting)), flush=True)
+        counts = {"found": len(self.students), "waiting": len(waiting)}
+        print(say("grade.starting", name=self.name, **counts), flush=True)
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
             try:
                 jobs = {pool.submit(start, self.works[file]): key for key, file in waiting.items()}

@@ -110,7 +110,7 @@ def run(work: HandedIn, kernel_name: str, files: list[Path], limits: Limits, sto
         for path in files:
             (shutil.copytree if path.is_dir() else shutil.copy)(path, folder / path.name)
         with _kernel(kernel_name, scratch, limits, stop) as kernel:
-            name = ""
+            name = "#1"  # if the kernel ends before any step
             try:
                 if kernel.error_of(f"exec({_LOAD!r}, {{}}); {_INSIDE}.limit_memory({limits.megabytes})", 600):
                     raise Stopped("crashed")
