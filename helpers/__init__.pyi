@@ -62,6 +62,7 @@ from .padding import make_mask as make_mask
 from .padding import pad as pad
 from .padding import pad_batch as pad_batch
 from .plots import arrows as arrows
+from .plots import bars as bars
 from .plots import curves as curves
 from .plots import heat_map as heat_map
 from .plots import matrix as matrix
@@ -74,6 +75,7 @@ from .recurrence import lstm_step as lstm_step
 from .recurrence import rnn_step as rnn_step
 from .subwords import count_pairs as count_pairs
 from .subwords import merge as merge
+from .tensors import draw_tensor as draw_tensor
 from .theme import setup as setup
 from .tokenization import longest_match as longest_match
 from .tokenization import normalize as normalize

@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from .messages import say
-from .theme import PALETTE, WEIGHT_COLOURS
+from .theme import COLOURS, PALETTE, WEIGHT_COLOURS
 
 _WIDEST, _TALLEST = 10, 4.6  # inches. A larger figure would have small type on a slide
 
@@ -156,6 +156,15 @@ def spread(groups: Mapping[str, Any], **labels: Any) -> Figure:
     return figure
 
 
+def bars(shares: Mapping[str, float], **labels: Any) -> Figure:
+    """A bar for each share from 0 to 1, with its percentage."""
+    figure, axes = _figure(8, min(1.3 + 0.5 * len(shares), _TALLEST))
+    percentages = 100 * _array(list(shares.values()))
+    axes.bar_label(axes.barh(list(shares), percentages), fmt="{:.1f}", padding=4)
+    axes.set(xlim=(0, 100), ylim=(len(shares) - 0.5, -0.5), **labels)
+    return figure
+
+
 def plane(tokens: Sequence[str], panels: Mapping[str, Any], groups: Mapping[str, Sequence[str]]) -> Figure:
     """Two-dimensional vectors [tokens, 2], a panel for each entry. `groups` colours the tokens."""
     figure, all_axes = _figure(4.6 * len(panels), 4.2, len(panels))
@@ -183,11 +192,14 @@ def plane(tokens: Sequence[str], panels: Mapping[str, Any], groups: Mapping[str,
 def arrows(keys: Mapping[str, Any], query: Any, **labels: str) -> Figure:
     """Two-dimensional keys and a query, as arrows from the origin."""
     figure, axes = _figure(4.6, 4.2)
-    drawn = [(token, _array(key), PALETTE[0], 0.012) for token, key in keys.items()]
-    for name, (x, y), colour, width in [*drawn, (say("plots.query"), _array(query), PALETTE[1], 0.02)]:
+    drawn = [(token, _array(key), COLOURS["keys"], 0.016) for token, key in keys.items()]
+    for name, (x, y), colour, width in [
+        *drawn,
+        (say("plots.query"), _array(query), COLOURS["queries"], 0.02),
+    ]:
         axes.quiver(0, 0, x, y, color=colour, angles="xy", scale_units="xy", scale=1, width=width)
         offset = (-25, 9 if y >= 0 and name in keys else -20)  # the query may lie along a key
-        axes.annotate(f"{name} ({x:g}, {y:g})", (x, y), offset, textcoords="offset points", color=colour)
+        axes.annotate(f"{name} ({x:g}, {y:g})", (x, y), offset, textcoords="offset points")
         axes.update_datalim([(x - 0.8, y - 0.6), (x + 1, y + 0.6)])
     axes.autoscale()
     axes.set(aspect="equal", **labels)

@@ -9,6 +9,17 @@ from .messages import set_edition
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555"]
+INK = "#222222"
+# Each kind of tensor keeps its colour in every picture. A context is a mix of values, and has their colour.
+COLOURS = {
+    "embeddings": "#009E73",
+    "states": "#7B52AB",
+    "queries": "#D55E00",
+    "keys": "#C9A400",
+    "values": "#D6609F",
+    "weights": "#08519C",
+    "plain": "#8a8a8a",
+}
 WEIGHT_COLOURS = matplotlib.colormaps["Blues"]
 
 

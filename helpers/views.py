@@ -61,8 +61,11 @@ def chips(
     unknown: Sequence[bool] | None = None,
     below: Sequence[Any] | None = None,
 ) -> View:
-    """Tokens in boxes, coloured by `weights` from 0 to 1. Under each stands its weight, or else `below`."""
-    boxes = []
+    """Tokens in boxes, coloured by `weights` from 0 to 1. Under each stands its weight, or else `below`.
+
+    A long text shares its weight among many tokens, so there ten times an even share is already darkest.
+    """
+    boxes, darkest = [], min(1, 10 / max(len(tokens), 1))
     for index, token in enumerate(tokens):
         weight = 0.0 if weights is None else float(weights[index])
         is_unknown = unknown is not None and unknown[index]
@@ -70,8 +73,8 @@ def chips(
         small += [] if below is None else [below[index]]
         small += [say("views.unknown")] if is_unknown else []
         style = (
-            f"{_CHIP};background-color:{to_hex(WEIGHT_COLOURS(weight))};"
-            f"color:{'#ffffff' if weight > 0.6 else '#111111'};"
+            f"{_CHIP};background-color:{to_hex(WEIGHT_COLOURS(weight / darkest))};"
+            f"color:{'#ffffff' if weight > 0.6 * darkest else '#111111'};"
             f"border:{'2px dashed #D55E00' if is_unknown else '1px solid #b8c4d0'}"
         )
         caption = f"<br><small>{_html(' '.join(map(str, small)))}</small>" if small else ""

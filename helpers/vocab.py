@@ -38,8 +38,8 @@ class Vocab:
     ) -> Self:
         """Order by falling count, ties in code-point order."""
         counts = Counter(token for tokens in token_lists for token in _not_a_string(tokens))
-        common = [word for word in counts.elements() if counts[word] >= min_count and word not in _SPECIAL]
-        words = list(build_vocab([common]))[len(_SPECIAL) :]
+        words = [word for word in sorted(counts) if counts[word] >= min_count and word not in _SPECIAL]
+        words.sort(key=lambda word: -counts[word])
         return cls(words[:max_words])
 
     def encode(self, tokens: Iterable[str]) -> list[int]:
