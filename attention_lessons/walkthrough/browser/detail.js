@@ -5,7 +5,8 @@ import { bothHalves, FEATURES, firstFeatures, largest } from "./map.js";
 const GATES = ["forget", "input", "output", "reset", "update"];
 const MOST_ROWS = 5; // of tokens
 
-/** @typedef {{name: string, cells: (number | string)[], token?: number, isGate?: boolean, scale?: number}} Row */
+/** @typedef {import("./elements.js").Kind} Kind */
+/** @typedef {{name: string, cells: (number | string)[], token?: number, kind?: Kind, scale?: number}} Row */
 
 /**
  * The shape of a stage's tensor, its table, and the widths of the vectors in that.
@@ -18,13 +19,13 @@ const MOST_ROWS = 5; // of tokens
 function numbersOf({ hidden, model, output }, trace, { stage, token }, words) {
   const time = trace.ids.length;
   const first = Math.max(0, Math.min(token - 2, time - MOST_ROWS));
-  /** @type {(cells: (t: number) => Row["cells"], scale?: number) => Row[]} */
-  const byToken = (cells, scale = 1) =>
+  /** @type {(cells: (t: number) => Row["cells"], kind?: Kind, scale?: number) => Row[]} */
+  const byToken = (cells, kind = "states", scale = 1) =>
     trace.tokens
       .slice(first, first + MOST_ROWS)
-      .map((name, i) => ({ name, cells: cells(first + i), token: first + i, scale }));
-  /** @type {(name: string, vector: ArrayLike<number>, ...more: string[]) => Row} */
-  const wide = (name, vector, ...more) => ({ name, cells: [...bothHalves(vector), ...more] });
+      .map((name, i) => ({ name, cells: cells(first + i), token: first + i, kind, scale }));
+  /** @type {(name: string, kind: Kind, vector: ArrayLike<number>, ...more: string[]) => Row} */
+  const wide = (name, kind, vector, ...more) => ({ name, kind, cells: [...bothHalves(vector), ...more] });
   const [width, halves] = [trace.vectors[0].length, [hidden, hidden]];
   const batch = model.cell === "lstm" ? [1] : []; // lesson 05 has no batch axis before the query
 
@@ -38,7 +39,7 @@ function numbersOf({ hidden, model, output }, trace, { stage, token }, words) {
     case "vectors":
       return {
         shape: [...batch, time, width],
-        rows: byToken((t) => firstFeatures(trace.vectors[t]), 2),
+        rows: byToken((t) => firstFeatures(trace.vectors[t]), "embeddings", 2),
         widths: [width],
       };
     case "forward":
@@ -47,7 +48,7 @@ function numbersOf({ hidden, model, output }, trace, { stage, token }, words) {
       const rows = Object.entries(step).map(([name, vector]) => ({
         name: words[name],
         cells: firstFeatures(vector),
-        isGate: GATES.includes(name),
+        kind: /** @type {Kind} */ (GATES.includes(name) ? "weights" : "states"),
       }));
       return { shape: [...batch, time, hidden], rows, widths: [hidden] };
     }
@@ -57,43 +58,63 @@ function numbersOf({ hidden, model, output }, trace, { stage, token }, words) {
       const rows = [
         { name: `${trace.tokens[trace.length - 1]} →`, cells: [...ahead, ...gap], token: trace.length - 1 },
         { name: `← ${trace.tokens[0]}`, cells: [...gap, ...back], token: 0 },
-        wide(words.query, trace.query),
+        wide(words.query, "queries", trace.query),
       ];
       return { shape: [1, 2 * hidden], rows, widths: halves };
     }
     case "scores": {
       const rows = byToken((t) => [...bothHalves(trace.states[t]), written(trace.scores[t])]);
-      return { shape: [1, time], rows: [wide(words.query, trace.query, words.score), ...rows], widths: halves };
+      return {
+        shape: [1, time],
+        rows: [wide(words.query, "queries", trace.query, words.score), ...rows],
+        widths: halves,
+      };
     }
     case "weights": {
       const power = (/** @type {number} */ t) => Math.exp(trace.scores[t]);
-      const rows = byToken((t) => [
-        written(trace.scores[t]),
-        power(t) < 1e5 ? written(power(t)) : power(t).toExponential(1),
-        trace.weights[t],
-      ]);
+      const rows = byToken(
+        (t) => [
+          written(trace.scores[t]),
+          power(t) < 1e5 ? written(power(t)) : power(t).toExponential(1),
+          trace.weights[t],
+        ],
+        "weights",
+      );
       return { shape: [1, time], head: [words.score, "exp", words.weight], rows };
     }
     case "context": {
       const rows = byToken((t) => [...bothHalves(trace.states[t]), `×${written(trace.weights[t])}`]);
-      return { shape: [1, 2 * hidden], rows: [...rows, wide(words.sum, trace.context, "")], widths: halves };
+      return { shape: [1, 2 * hidden], rows: [...rows, wide(words.sum, "values", trace.context, "")], widths: halves };
     }
     case "logits": {
       const rows = model.labels.map((label, c) => ({
-        ...wide(label, output.weight.subarray(2 * hidden * c, 2 * hidden * (c + 1)), written(trace.logits[c])),
+        ...wide(
+          label,
+          "weights",
+          output.weight.subarray(2 * hidden * c, 2 * hidden * (c + 1)),
+          written(trace.logits[c]),
+        ),
         scale: largest([...output.weight]),
       }));
-      return { shape: [1, rows.length], rows: [wide(words.context, trace.context, "logit"), ...rows], widths: halves };
+      return {
+        shape: [1, rows.length],
+        rows: [wide(words.context, "values", trace.context, "logit"), ...rows],
+        widths: halves,
+      };
     }
     case "probabilities": {
-      const rows = model.labels.map((name, c) => ({ name, cells: [written(trace.logits[c]), trace.probabilities[c]] }));
+      const rows = model.labels.map((name, c) => ({
+        name,
+        kind: /** @type {Kind} */ ("weights"),
+        cells: [written(trace.logits[c]), trace.probabilities[c]],
+      }));
       return { shape: [rows.length], head: ["logit", words.probability], rows };
     }
   }
 }
 
 /** @param {Row} row */
-function rowElement({ name, cells, token, isGate = false, scale = 1 }) {
+function rowElement({ name, cells, token, kind = "states", scale = 1 }) {
   // A long row has room for two digits a number.
   const short = (/** @type {number} */ value) =>
     Math.abs(value) < 0.995 ? written(value).replace("0.", ".") : value.toFixed(1).replace("-", "−");
@@ -105,7 +126,7 @@ function rowElement({ name, cells, token, isGate = false, scale = 1 }) {
     ...cells.map((cell) =>
       typeof cell === "string"
         ? element("td", { class: "walk-result" }, cell)
-        : element("td", { style: tint(cell / scale, isGate) }, write(cell)),
+        : element("td", { style: tint(cell / scale, kind) }, write(cell)),
     ),
   );
 }

@@ -34,12 +34,23 @@ export const written = (value, digits = 2) =>
 export const chance = (share) =>
   share > 0.999 ? "> 99.9%" : share < 0.001 ? "< 0.1%" : `${(100 * share).toFixed(1)}%`;
 
+// The colours of helpers/theme.py, made light enough for black text.
+const COLOURS = {
+  embeddings: [70, 190, 150],
+  states: [176, 151, 205],
+  queries: [240, 140, 60],
+  values: [230, 160, 197],
+  weights: [70, 155, 220],
+};
+/** @typedef {keyof typeof COLOURS} Kind */
+
 /**
- * Blue above zero and orange below; green for a gate. Black text can be read on all of them.
+ * The kind's colour above zero, and grey below.
  * @param {number} value full colour at ±1
+ * @param {Kind} kind
  */
-export function tint(value, isGate = false) {
-  const full = isGate ? [70, 190, 150] : value < 0 ? [240, 140, 60] : [70, 155, 220];
+export function tint(value, kind = "weights") {
+  const full = value < 0 ? [160, 160, 160] : COLOURS[kind];
   const share = Math.min(Math.abs(value), 1);
   return `background:rgb(${full.map((part) => Math.round(250 + (part - 250) * share))});color:#000`;
 }

@@ -28,12 +28,12 @@ export const bothHalves = (vector) =>
 /** @param {number[]} values */
 export const largest = (values) => Math.max(1, ...values.filter(Number.isFinite).map(Math.abs));
 
-/** @param {number[]} values */
-const strip = (values, scale = 1) =>
+/** @type {(values: number[], kind: import("./elements.js").Kind, scale?: number) => HTMLElement} */
+const strip = (values, kind, scale = 1) =>
   element(
     "span",
     { class: "walk-strip", role: "img", "aria-label": values.map((value) => written(value)).join(", ") },
-    ...values.map((value) => element("i", { style: tint(value / scale) })),
+    ...values.map((value) => element("i", { style: tint(value / scale, kind) })),
   );
 
 /** @type {(share: number, text: string) => HTMLElement} */
@@ -63,7 +63,7 @@ export function mapCells(trace, columns, place, labels, words) {
     each((t) => {
       if (t >= trace.length) return "0";
       const isUnread = place.stage === STAGES[3 + direction] && isAhead(t);
-      return isUnread ? "→←"[direction] : strip(firstFeatures(trace.passes[direction][t].state));
+      return isUnread ? "→←"[direction] : strip(firstFeatures(trace.passes[direction][t].state), "states");
     });
   /** @type {(text: string, value: number) => HTMLElement} */
   const number = (text, value) => element("span", { class: "walk-number", style: tint(value) }, text);
@@ -71,16 +71,16 @@ export function mapCells(trace, columns, place, labels, words) {
   return [
     each((t) => element("b", trace.ids[t] ? {} : { title: words.unknown }, trace.tokens[t])),
     each((t) => String(trace.ids[t])),
-    each((t) => strip(firstFeatures(trace.vectors[t]), 2)),
+    each((t) => strip(firstFeatures(trace.vectors[t]), "embeddings", 2)),
     pass(0, (t) => t > place.token),
     pass(1, (t) => t < place.token),
-    whole(strip(bothHalves(trace.query))),
+    whole(strip(bothHalves(trace.query), "queries")),
     each((t) => {
       const score = trace.scores[t];
       return score === -Infinity ? written(score) : number(written(score), score / largest(trace.scores));
     }),
     each((t) => bar(trace.weights[t], written(trace.weights[t]))),
-    whole(strip(bothHalves(trace.context))),
+    whole(strip(bothHalves(trace.context), "values")),
     whole(...trace.logits.map((logit, c) => number(`${labels[c]} ${written(logit)}`, logit / largest(trace.logits)))),
     whole(...trace.probabilities.map((share, c) => bar(share, `${labels[c]} ${chance(share)}`))),
   ];
