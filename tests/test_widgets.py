@@ -172,7 +172,7 @@ def test_the_reusable_check_on_other_peoples_models(lesson_06):
 
 
 def test_clicking_words_away(classifier):
-    names = define("08", {"model": classifier}, "6aeb2604", "be0d7c6c", "word-switches")
+    names = define("08", {"model": classifier, "language": "en"}, "6aeb2604", "be0d7c6c", "word-switches")
     live = names["word_switches"]("fine dull dull")
     for states in itertools.product([False, True], repeat=3):
         for switch, state in zip(live.controls.values(), states, strict=True):

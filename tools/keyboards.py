@@ -1,31 +1,18 @@
 """Train the two stored keyboards with lesson Q's own cells: python -m tools.keyboards"""
 
 from collections import Counter, defaultdict
-from contextlib import chdir
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
 from attention_lessons.keyboards.stored import FILE, Keyboards, save
 
-from .lessons import named, read, tagged
+from .lessons import running
 
 STEPS, RATE, SEED = 3000, 0.008, 0  # three times the lesson's steps
 SETTINGS = {"one_vector": (128, False), "attention": (64, True)}  # the rival is twice as wide
 
 
-def lesson_names() -> dict[str, Any]:
-    """What the cells tagged `keyboard` define."""
-    names: dict[str, Any] = {"__name__": "__main__"}
-    for cell in read(named(["Q"])[0]).cells:
-        if tagged(cell, "keyboard"):
-            exec(cell.source, names)
-    return names
-
-
 def make(steps: int = STEPS, file: Path = FILE) -> None:
-    with TemporaryDirectory() as folder, chdir(folder):  # where no learner has kept a piece
-        names = lesson_names()
+    with running("Q", "keyboard") as names:
         models = {
             kind: names["trained_keyboard"](hidden_dim, looks_back, steps, RATE, SEED)
             for kind, (hidden_dim, looks_back) in SETTINGS.items()

@@ -3,7 +3,11 @@
 import io
 import json
 import tokenize
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -71,3 +75,16 @@ def without_comments(code: str) -> str:
 
 def tagged(cell: NotebookNode, tag: str) -> bool:
     return tag in cell.metadata.get("tags", [])
+
+
+@contextmanager
+def running(lesson: str, tag: str, edition: str = "en") -> Iterator[dict[str, Any]]:
+    """The names that a lesson's cells with this tag define, in a folder where no learner has kept a piece."""
+    names: dict[str, Any] = {"__name__": "__main__"}
+    cells = read(FOLDERS[edition] / named([lesson])[0].name).cells
+    with TemporaryDirectory() as folder, chdir(folder):
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            for cell in cells:
+                if tagged(cell, tag):
+                    exec(cell.source, names)
+        yield names

@@ -43,4 +43,5 @@ def fill(notebook: NotebookNode) -> None:
 
 def write(lesson: Path) -> None:
     fill(notebook := read(lesson))
-    nbformat.write(notebook, lesson)
+    if notebook != read(lesson):
+        nbformat.write(notebook, lesson)

@@ -1,18 +1,16 @@
 """Take edited lessons through their pictures, a refresh and the Chinese edition: python start.py update"""
 
 import argparse
-import re
 from pathlib import Path
 
 from . import records, solutions, translate
-from .lessons import FOLDERS, named, read
-from .pictures.draw import draw
+from .lessons import FOLDERS, named
+from .pictures.draw import draw, named_in
 from .refresh import refresh
 
 
 def update(lesson: Path, accept: bool) -> bool:
     """Whether both editions are now up to date. A notebook runs only if its code or outputs changed."""
-    draw(re.findall(r"\(images/(\w+)\.png\)", "".join(cell.source for cell in read(lesson).cells)))
     solutions.write(lesson)
     if not records.is_fresh(lesson):
         refresh(lesson)
@@ -20,6 +18,7 @@ def update(lesson: Path, accept: bool) -> bool:
         translate.accept(lesson)
     if not translate.build(lesson):
         return False
+    draw(named_in(lesson))
     if not records.is_fresh(FOLDERS["zh"] / lesson.name):
         refresh(FOLDERS["zh"] / lesson.name)
     print(lesson.stem, "is up to date in both editions.")

@@ -142,7 +142,8 @@ def test_every_message_is_in_both_editions_with_the_same_fields():
 def test_a_long_lesson_stores_the_same_numbers_in_both_editions(lesson):
     def numbers(cell):
         shown = [output.get("text") or output.data.get("text/html", "") for output in cell.get("outputs", [])]
-        return [] if tagged(cell, "timing") else sorted(re.findall(r"≈([-+−]?\d+(?:\.\d+)?)", "".join(shown)))
+        differs = tagged(cell, "timing") or tagged(cell, "own-example")
+        return [] if differs else sorted(re.findall(r"≈([-+−]?\d+(?:\.\d+)?)", "".join(shown)))
 
     assert any(map(numbers, read(lesson).cells))
     assert [en.id for en, zh in pairs(lesson) if numbers(en) != numbers(zh)] == []

@@ -10,7 +10,7 @@ from tests.lesson_code import code_of, is_setting, names_in, run, with_changes
 from tools.lessons import FOLDERS, lessons, number, tagged
 
 CHANGES = [
-    ("A", {"NUDGE": 0.5, "STEPS": 1, "RATE": 50}),
+    ("A", {"CHANGE": 0.5, "STEPS": 1, "RATE": 50}),
     ("B", {"TOKENS": 1}),
     ("02", {"LENGTH": 1}),
     ("02", {"LENGTH": 12}),

@@ -45,8 +45,8 @@ def test_outputs_come_from_one_clean_run(path):
 @each_lesson
 def test_pictures_have_alt_text_and_links_lead_somewhere(path):
     for cell in read(path).cells:
-        if any("image/png" in output.get("data", {}) for output in cell.get("outputs", [])):
-            assert cell.metadata.get("alt"), cell.id
+        is_drawn = any("image/png" in output.get("data", {}) for output in cell.get("outputs", []))
+        assert is_drawn == bool(cell.metadata.get("alt")), cell.id
         if cell.cell_type == "markdown":
             assert "![]" not in cell.source
             for target in re.findall(r"\]\((?!https:)([^)#]+)", cell.source):

@@ -1,32 +1,33 @@
 """The picture that opens docs/helpers.md."""
 
-from .canvas import BLUE, GREEN, GREY, ORANGE, Canvas
+from matplotlib.figure import Figure
 
-BUILT = ["tokenization", "vocab", "padding", "attention", "models", "project", "transformer"]
-USED = ["corpora", "baselines", "prediction", "plots", "views", "widgets", "theme", "claims"]
-AROUND = ["checks/", "estimators/", "files/", "walkthrough/", "keyboards/", "launch/"]
-TOOLS = ["update", "site/", "marking/", "benchmark/"]
+from helpers.canvas import Canvas
+
+from .parts import words
+
+_ROWS = [
+    (
+        0,
+        "helpers: what the lessons build, in reading order",
+        "tokenization vocab padding attention models project transformer",
+    ),
+    (-1.6, "and what they show it with", "corpora baselines plots tensors views widgets theme claims"),
+    (
+        -4.2,
+        "attention_lessons: what runs around the lessons",
+        "checks/ estimators/ files/ walkthrough/ keyboards/ launch/",
+    ),
+    (-6.8, "tools: for authors and teachers", "update pictures/ site/ marking/ benchmark/"),
+]
 
 
-def _row(sheet: Canvas, y: float, names: list[str], colour: str) -> None:
-    step = 14.2 / len(names)
-    for index, name in enumerate(names):
-        sheet.box(0.4 + step * (index + 0.5), y, name, colour, width=step - 0.12)
-
-
-def library() -> Canvas:
-    sheet = Canvas(9.2)
-    for y, height in [(7.25, 3.6), (3.65, 1.8), (1.0, 1.7)]:
-        sheet.box(7.5, y, "", GREY, width=14.7, height=height)
-    for y, caption, names, colour in [
-        (7.8, "helpers: what the lessons build (the main files, in reading order)", BUILT, BLUE),
-        (6.1, "and what they show it with", USED, GREEN),
-        (3.35, "attention_lessons: what runs around the lessons", AROUND, ORANGE),
-        (0.7, "tools: for authors and teachers", TOOLS, GREY),
-    ]:
-        sheet.text(7.5, y + 0.75, caption)
-        _row(sheet, y, names, colour)
-    for bottom in (1.85, 4.55):
-        sheet.arrow((7.5, bottom), (7.5, bottom + 0.9))
-        sheet.text(8.25, bottom + 0.4, "imports", size=12)
-    return sheet
+def library() -> Figure:
+    c = Canvas()
+    for y, caption, names in _ROWS:
+        c.text(0, y + 0.75, caption, ha="left", bold=True)
+        words(c, 0, y, names.split())
+        if y < -2:
+            c.arrow((1, y + 1.1), (1, y + 2.1))
+            c.text(1.2, y + 1.6, "imports", 15, ha="left")
+    return c.finished()

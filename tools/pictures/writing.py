@@ -1,88 +1,125 @@
-"""The pictures of the pinyin keyboard, for lessons 00 and Q and the README."""
+"""The pictures of the pinyin keyboard, for lessons 00, 03 and Q and the README."""
+
+from matplotlib.figure import Figure
 
 from attention_lessons.keyboards.marks import SENTENCES, letters_of, marks
 from attention_lessons.keyboards.stored import KINDS, stored_keyboards
+from helpers.canvas import Canvas
 from helpers.messages import say
 
-from .canvas import BLUE, GREEN, GREY, INK, ORANGE, Canvas, t
+from .parts import RIGHT, WRONG, below, blank, cells, join, t
 
-_CLAUSE = [("房", "fang"), ("间", "jian"), ("很", "hen")]
+_CHARACTERS, _LETTERS = "服务也", "fuwuye"  # each character has two letters
 
 
-def keyboards() -> Canvas:
+def keyboards() -> Figure:
     """What the stored networks really write, as one sentence grows."""
-    c = Canvas(8.3)
+    c = Canvas()
     for index, name in enumerate(["short", "longer", "longest"]):
-        (true, pinyin), top = SENTENCES[name], 8.0 - 2.8 * index
-        c.axes.text(0.2, top, letters_of(pinyin), size=15, va="center", color=INK)
-        c.axes.text(0.2, top - 0.43, say(f"meaning.{name}"), size=14, va="center", color="#555555")
+        (true, pinyin), top = SENTENCES[name], -3.0 * index
+        c.text(0, top, t("typed: {}").format(letters_of(pinyin)), ha="left")
+        c.text(0, top - 0.48, say(f"meaning.{name}"), 15, ha="left", color="#555555")
         for y, kind, caption in zip(
-            [top - 1.1, top - 1.92], KINDS, [t("one vector"), t("attention")], strict=True
+            [top - 1.2, top - 2.1], KINDS, [t("one vector"), t("attention")], strict=True
         ):
             written = stored_keyboards().write(kind, letters_of(pinyin))
             right = marks(written, true)
-            c.axes.text(0.2, y, caption, size=15, va="center", color=INK)
+            c.text(0, y, caption, ha="left")
             for place, (character, is_right) in enumerate(zip(written, right, strict=True)):
-                x, colour = 2.4 + 0.66 * place, GREEN if is_right else ORANGE
-                c.box(x, y, "", colour, 0.6, 0.76)
-                c.text(x, y + 0.12, character, size=16)
-                c.text(x, y - 0.25, "✓" if is_right else "✗", colour, size=10)
-            c.text(14.1, y, t("{right} of {all}").format(right=sum(right), all=len(true)), size=15)
-    return c
+                c.box(2.4 + 0.66 * place, y, "", RIGHT if is_right else WRONG, 0.6, 0.82)
+                c.text(2.4 + 0.66 * place, y + 0.14, character)
+                c.text(2.4 + 0.66 * place, y - 0.26, "✓" if is_right else "✗", 11)
+            c.text(14.3, y, t("{right} of {all}").format(right=sum(right), all=len(true)))
+    return c.finished()
 
 
-def bottleneck() -> Canvas:
-    c = Canvas(6.6)
-    owners = [(letter, step) for step, (_, sound) in enumerate(_CLAUSE) for letter in sound]
-    for left, title in [(1.9, t("one vector")), (8.9, t("attention"))]:
-        c.text(left + 2.7, 6.25, title, size=16)
-        for step, (character, _) in enumerate(_CLAUSE):
-            c.box(left + 0.8 + 1.9 * step, 5.3, character, ORANGE, 0.9)
-            if step:
-                c.arrow((left - 0.6 + 1.9 * step, 5.3), (left + 0.3 + 1.9 * step, 5.3))
-        for place, (letter, _) in enumerate(owners):
-            c.text(left + 0.54 * place, 0.35, letter, size=16)
-            c.vector(left + 0.54 * place, 1.3, BLUE)
-    c.vector(4.6, 3.4, BLUE)
-    c.text(6.0, 3.4, t("bottleneck"), ORANGE, 15)
-    for step in range(len(_CLAUSE)):
-        c.arrow((4.6, 3.95), (2.7 + 1.9 * step, 4.9), colour=GREEN, width=2)
-    for place, (_, owner) in enumerate(owners):
-        c.arrow((1.9 + 0.54 * place, 1.85), (4.3 + 0.06 * place, 2.85), colour=GREY, width=1)
-        for step in sorted(range(len(_CLAUSE)), key=lambda step: step == owner):
-            colour, width = (GREEN, 2) if step == owner else ("#e2e2e2", 0.8)
-            c.arrow((8.9 + 0.54 * place, 1.85), (9.7 + 1.9 * step, 4.9), colour=colour, width=width)
-    for y, caption in [(5.3, t("decoder")), (1.3, t("encoder's\nstates")), (0.35, t("letters"))]:
-        c.text(0.8, y, caption)
-    return c
+def bottleneck() -> Figure:
+    c = Canvas()
+    for x, title in [(0, t("one vector")), (8, t("attention"))]:
+        c.text(x + 2.6, 2.9, title, 18, bold=True)
+        states = c.sheet(x, 0, blank(6, 2), "states", rows=list(_LETTERS))
+        below(c, states, t("encoder"))
+        steps = [
+            c.box(x + (4.3 if x else 5.4), 1.5 - 1.5 * step, each, "queries")
+            for step, each in enumerate(_CHARACTERS)
+        ]
+        below(c, steps[2], t("decoder"))
+        join(c, *steps[:2])
+        join(c, *steps[1:])
+        if x:
+            for place in range(6):
+                join(c, cells(states, place), steps[place // 2], kind="weights", width=2.4)
+        else:
+            vector = c.sheet(2.6, 0, blank(1, 2), "values")
+            c.text(3.25, -2.4, t("bottleneck"), 15)
+            c.arrow((3.25, -2.1), (3.25, -0.45), kind="plain")
+            for place in range(6):
+                join(c, cells(states, place), vector, kind="plain", width=1)
+            for step in steps:
+                join(c, vector, step, kind="values")
+    return c.finished()
 
 
-def decoder_step() -> Canvas:
-    c = Canvas(6.0)
-    c.text(1.2, 3.75, "state", ORANGE)
-    c.vector(1.2, 3.2, ORANGE, 4, 1)
-    c.box(3.6, 0.55, t("previous: 房"), GREY, 2.4)
-    c.box(3.6, 1.85, "embedding", GREY, 2.1)
-    c.arrow((3.6, 0.95), (3.6, 1.45))
-    c.box(3.6, 3.2, t("GRU cell"), GREY, 1.9)
-    c.text(6.2, 2.65, t("new state"), ORANGE)
-    c.vector(6.2, 3.2, ORANGE, 4, 1)
-    c.text(7.6, 3.55, t("query"), ORANGE)
-    c.box(9.3, 3.2, "attend", GREY, 1.7)
-    for place, letter in enumerate("fangjianhen"):
-        c.text(6.6 + 0.54 * place, 0.3, letter, size=15)
-        c.vector(6.6 + 0.54 * place, 1.2, BLUE)
-        if 4 <= place < 8:
-            c.arrow((6.6 + 0.54 * place, 1.75), (8.2 + 0.2 * place, 2.8), colour=GREEN, width=2)
-    c.text(13.2, 1.2, "states", BLUE)
-    c.text(11.8, 2.65, t("context"), GREEN)
-    c.vector(11.8, 3.2, GREEN, 4, 1)
-    c.box(9.3, 5.2, "output", GREY, 1.7)
-    c.box(13.2, 5.2, t("logits: 间"), GREY, 2.4)
-    for start, end in [(1.8, 2.6), (4.6, 5.6), (6.8, 8.4), (10.2, 11.2)]:
-        c.arrow((start, 3.2), (end, 3.2))
-    c.arrow((3.6, 2.25), (3.6, 2.8))
-    c.arrow((6.2, 3.4), (6.2, 5.2), (8.4, 5.2))
-    c.arrow((11.8, 3.4), (11.8, 4.2), (9.3, 4.2), (9.3, 4.8))
-    c.arrow((10.2, 5.2), (11.95, 5.2))
-    return c
+def decoder_step() -> Figure:
+    c = Canvas()
+    cell = c.box(3.2, 2.6, t("GRU cell"))
+    join(c, c.sheet(-0.8, 2.6, blank(1, 3), "queries", t("old state")), cell)
+    previous = c.sheet(2.21, 0.9, blank(1, 3), "embeddings")
+    below(c, previous, t("the previous\ncharacter, 服"))
+    join(c, previous, cell)
+    query = c.sheet(6.2, 2.6, blank(1, 3), "queries", t("new state = query"))
+    states = c.sheet(6.2, -0.6, blank(6, 3), "states", rows=list(_LETTERS))
+    c.frame(cells(states, 2, 2), "weights")
+    below(c, states, t("the encoder's states"))
+    context = c.sheet(9.9, -0.6, blank(1, 3), "values")
+    below(c, context, t("context"))
+    output = c.box(10.89, 2.6, "output")
+    for start, end, name in [
+        (cell, query, ""),
+        (query, states, "attend"),
+        (states, context, ""),
+        (context, output, ""),
+        (query, output, ""),
+    ]:
+        join(c, start, end, name)
+    join(c, output, c.box(10.89, 4.2, t("logits: 务")))
+    return c.finished()
+
+
+def teacher_forcing() -> Figure:
+    c, wrong = Canvas(), "夫"
+    for x, title, given in [
+        (0, t("training: teacher forcing"), _CHARACTERS[0]),
+        (6.6, t("in use: greedy decoding"), wrong),
+    ]:
+        c.text(x + 1.5, 2.6, title, bold=True)
+        first, second = c.box(x, 0, t("step {}").format(1)), c.box(x + 3, 0, t("step {}").format(2))
+        join(c, first, second, kind="queries")
+        join(c, c.box(x, -1.5, "<start>"), first)
+        join(c, c.box(x + 3, -1.5, given, WRONG if x else RIGHT), second)
+        join(c, first, c.box(x, 1.5, f"{wrong} ✗", WRONG))
+        join(c, second, c.box(x + 3, 1.5, "?"))
+        c.text(
+            x + 1.5,
+            -2.4,
+            t("step 2 gets the choice of step 1" if x else "step 2 gets the true character"),
+            15,
+        )
+    c.arrow((7.3, 1.5), (7.9, 1.5), (7.9, -1.5), (9.1, -1.5), kind=WRONG)
+    return c.finished()
+
+
+def diagonal() -> Figure:
+    c, sounds = Canvas(), [("房", "fang"), ("间", "jian"), ("大", "da"), ("而", "er"), ("雅", "ya")]
+    letters = "".join(sound for _, sound in sounds)
+    picks = [int((step + 0.5) / len(sounds) * len(letters)) for step in range(len(sounds))]
+    dots = [["●" * (place == pick) for place in range(len(letters))] for pick in picks]
+    area, start = c.sheet(0, 0, dots, rows=[" ".join(each) for each in sounds], columns=list(letters)), 0
+    for row, (_, sound) in enumerate(sounds):
+        c.frame(cells(area, row, 1, start / len(letters), (start + len(sound)) / len(letters)), WRONG)
+        start += len(sound)
+    below(c, area, t("● the letter that the diagonal control picks"))
+    return c.finished()
+
+
+PICTURES = [keyboards, bottleneck, decoder_step, teacher_forcing, diagonal]
