@@ -14,7 +14,8 @@ PACKAGE = Path(helpers.__file__).parent
 HEAVY = {"torch", "pandas", "sklearn", "matplotlib", "seaborn", "scipy", "ipywidgets"}
 BUILT = ["toy_sets", "counting", "tokenization", "vocab", "recurrence", "padding", "attention", "models"]
 BUILT += ["training", "project", "decoding", "keyboard", "transformer", "subwords", "pooling"]
-SHOWN = ["unfit", "corpora", "baselines", "prediction", "theme", "plots", "views", "widgets", "claims"]
+SHOWN = ["unfit", "corpora", "baselines", "prediction", "theme", "plots", "canvas", "tensors"]
+SHOWN += ["views", "widgets", "claims"]
 # Each part may import only those before it.
 ORDER = [f"helpers.{name}" for name in ["messages", *BUILT, *SHOWN]]
 AROUND = ["order", "strays", "files", "checks", "estimators", "walkthrough", "keyboards", "launch"]

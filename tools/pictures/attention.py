@@ -110,7 +110,7 @@ def _first(values: Tensor) -> list[list[Any]]:
 
 
 @torch.no_grad()
-def _model(n: SimpleNamespace, reader: str, row: int, glosses: list[str], lit: str) -> Figure:
+def _model(n: SimpleNamespace, reader: str, row: int, meaning: str, lit: str) -> Figure:
     """One training sentence, from its words to its label, with the numbers of the lesson's trained model."""
     c, tokens = Canvas(lit), n.token_lists[row]
     ids = torch.tensor([n.token_ids[token] for token in tokens])
@@ -127,8 +127,8 @@ def _model(n: SimpleNamespace, reader: str, row: int, glosses: list[str], lit: s
         return [c.sheet(5 + 3.05 * half, y, _first(part), kind, top=1, **style) for half, part in parts]
 
     c.part("embed")
-    names = [f"{token} {gloss}".strip() for token, gloss in zip(tokens, glosses, strict=True)]
-    numbered = c.sheet(0, 0, column(ids), rows=names)
+    c.text(0.6, edge + 1.3, meaning)
+    numbered = c.sheet(0, 0, column(ids), rows=tokens)
     c.part("embed", "read")
     embedded = c.sheet(1.45, 0, _first(vectors), "embeddings", **style)
     join(c, numbered, embedded)
@@ -176,11 +176,11 @@ def _model(n: SimpleNamespace, reader: str, row: int, glosses: list[str], lit: s
 
 
 def bilstm(lit: str = "") -> Figure:
-    return _model(numbers("04"), "LSTM", 2, [t("she"), t("likes"), t("basketball")], lit)
+    return _model(numbers("04"), "LSTM", 2, t("(she likes\nbasketball)"), lit)
 
 
 def bigru(lit: str = "") -> Figure:
-    return _model(numbers("05"), "GRU", 0, [""] * 3, lit)
+    return _model(numbers("05"), "GRU", 0, "", lit)
 
 
 PICTURES = [attention_steps, batch_scores, batch_context, softmax_axis, transposed, bilstm, bigru]
