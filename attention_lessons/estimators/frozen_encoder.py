@@ -41,13 +41,15 @@ def _load(folder: Path) -> tuple[Any, Any]:
     from transformers.utils import logging
 
     safe: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
+    weights: dict[str, Any] = safe | {"use_safetensors": True}
     bars = logging.set_tqdm_hook(lambda make, args, options: make(*args, **options | {"disable": True}))
     try:
         with quiet("transformers"), torch.random.fork_rng(devices=[]):
             config = AutoConfig.from_pretrained(folder, **safe)
             config._attn_implementation = None  # a file could name one that is code on the hub
-            options = safe | {"config": config, "use_safetensors": True, "dtype": torch.float32}
-            model, report = AutoModel.from_pretrained(folder, output_loading_info=True, **options)
+            model, report = AutoModel.from_pretrained(
+                folder, config=config, dtype=torch.float32, output_loading_info=True, **weights
+            )
             tokenizer = AutoTokenizer.from_pretrained(folder, **safe)
     finally:
         logging.set_tqdm_hook(bars)

@@ -19,7 +19,8 @@ from helpers.messages import say
 from ..files.atomic import replacing
 from .inputs import Given
 
-Description, Tensors = dict[str, Any], dict[str, Tensor]
+Description = dict[str, Any]
+Tensors = dict[str, Tensor]
 FORMAT_VERSION = 3
 _KEY = "attention-lessons"
 

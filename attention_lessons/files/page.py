@@ -98,8 +98,8 @@ class Page(Part):
         row.pop("spans", None)  # a hint of the row's width
         self.rows[number], self.right = str(row).encode(), max(self.right, right)
 
-    def set_column(self, column: int, width: float, hidden: bool = False) -> None:
-        new = f'<col min="{column}" max="{column}" width="{width}" hidden="{hidden:d}" customWidth="1"/>'
+    def set_column(self, column: int, width: float) -> None:
+        new = f'<col min="{column}" max="{column}" width="{width}" customWidth="1"/>'
         sizes = {column: self.own(new)}
         for size in elements(self.xml, "col"):  # one may span many columns
             first, last = int(size["min"]), int(size["max"])

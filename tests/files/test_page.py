@@ -15,13 +15,13 @@ def test_cells_are_replaced_inserted_and_styled_and_other_parts_are_copied(workb
     page.write(1, {2: Cell("=b & <c>", bold), 3: Cell(None)})
     page.write(1, {2: Cell(" b ")})
     page.write(2, {4: Cell(3, formula='IF(A3<2,3,"")'), 1: Cell(False)})
-    page.set_column(2, 30), page.set_column(1, 9, hidden=True)
+    page.set_column(2, 30), page.set_column(1, 9)
     package.save(tmp_path / "out.xlsx")
 
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx")["Data"]
     rows = [("a", " b ", None, None), (False, None, None, '=IF(A3<2,3,"")'), (1, 2, 3, None)]
     assert list(sheet.values) == rows and sheet["B1"].font.b and bold == again
-    assert sheet.column_dimensions["A"].hidden and sheet.column_dimensions["B"].width == 30
+    assert sheet.column_dimensions["A"].width == 9 and sheet.column_dimensions["B"].width == 30
     copy = Package((tmp_path / "out.xlsx").read_bytes()).archive
     changed = {name for name in copy.namelist() if copy.read(name) != package.archive.read(name)}
     assert changed == {page.part, "xl/styles.xml"} and copy.namelist() == package.archive.namelist()
