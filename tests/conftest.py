@@ -26,6 +26,25 @@ CHROMIUM_ARGS = [
     "--disable-sync",
     "--disable-quic",
 ]
+SMALL_DECK = """# {} [1 min]
+@lessons 01
+Why?
+> Say hello.
+
+## A figure [2.5 min]
+@show 01 plot
+
+## A picture [3 min]
+@show a b.png
+
+## A formula
+@formula 01 links
+
+## A guess [2 min]
+@code 01 live
+@then
+@show 01 live
+"""
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +91,7 @@ def built_site(tmp_path_factory):
 
 @pytest.fixture
 def small_course(tmp_path):
-    """Two short lessons in both editions, and a docs page: the `folders` and `docs` of a build."""
+    """Two short lessons in both editions, a deck and a docs page: the `folders` and `docs` of a build."""
     folders = {"en": tmp_path / "notebooks", "zh": tmp_path / "notebooks" / "zh"}
     docs = tmp_path / "docs"
     docs.mkdir()
@@ -84,9 +103,6 @@ def small_course(tmp_path):
     Image.new("RGB", (400, 120), "teal").save(png, "png")
     figure = new_output("display_data", {"image/png": base64.b64encode(png.getvalue()).decode()})
     view = new_output("display_data", {"text/html": "<b>from $5 to $6</b>", "text/plain": "<Live>"})
-
-    def marks(*tags, **more):
-        return {"slideshow": {"slide_type": "slide"}, "tags": list(tags), **more}
 
     def folded(tag, text):
         source = f"<details>\n<summary>{tag}</summary>\n\n```python\n{text}\n```\n\n</details>"
@@ -102,17 +118,18 @@ def small_course(tmp_path):
             f"[on](02_two.ipynb#Last-part) [guide]({up}/docs/guide.md#set-up-again) ![a](images/a%20b.png)"
         )
         one = [
-            new_markdown_cell(f"# {title}\n\n**Why $a<b$?** Not **this**.", id="title", metadata=marks()),
+            new_markdown_cell(f"# {title}\n\n**Why $a<b$?** Not **this**.", id="title"),
             new_markdown_cell(f"{links}\n\n## Unmarked\n\n$$\\frac{{1}}{{2}}$$", id="links"),
-            new_code_cell(
-                "draw()", id="plot", outputs=[figure], metadata=marks("slide-output-only", alt='"A"')
-            ),
-            new_markdown_cell("Before.\n\n### Midway\n\nAfter.", id="midway", metadata=marks()),
-            new_code_cell("live()", id="live", outputs=[view], metadata=marks()),
+            new_code_cell("draw()", id="plot", outputs=[figure], metadata={"alt": '"A"'}),
+            new_markdown_cell("Before.\n\n### Midway\n\nAfter.", id="midway"),
+            new_code_cell("live()", id="live", outputs=[view]),
             folded("hint", "nudge"),
             folded("solution", "the_answer"),
         ]
-        two = [new_markdown_cell("# Two\n\n## Last part", id="title", metadata=marks())]
+        two = [new_markdown_cell("# Two\n\n## Last part", id="title")]
+        deck = tmp_path / "decks" / ("" if edition == "en" else edition) / "first.md"
+        deck.parent.mkdir()
+        deck.write_text(SMALL_DECK.format(title), "utf-8")
         nbformat.write(new_notebook(cells=one), folder / "01_one.ipynb")
         nbformat.write(new_notebook(cells=two), folder / "02_two.ipynb")
     return folders, docs

@@ -17,9 +17,9 @@ def test_no_english_section_has_changed_since_it_was_translated():
 
 
 @pytest.mark.parametrize("name", ["teaching.md", "troubleshooting.md", "files.md"])
-def test_the_chinese_page_has_the_same_sections_rows_and_slides(name):
+def test_the_chinese_page_has_the_same_sections_rows_and_decks(name):
     english, chinese = (
-        re.findall(r"^## |^\||^```|#slide-[\w-]+", (folder / name).read_text("utf-8"), re.M)
+        re.findall(r"^## |^\||^```|\w+_class\.md|class_\d\.md", (folder / name).read_text("utf-8"), re.M)
         for folder in (DOCS, DOCS / "zh")
     )
     assert english == chinese

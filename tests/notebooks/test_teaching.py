@@ -74,10 +74,9 @@ def test_no_assert_or_claim_gives_a_guess_away(lesson):
 
 
 @each_lesson
-def test_each_guess_is_a_slide_and_so_is_its_answer(lesson):
+def test_each_guess_has_its_answer(lesson):
     marked = [cell for cell in cells_of(lesson) if tagged(cell, "guess") or tagged(cell, "guess-answer")]
     assert [tagged(cell, "guess") for cell in marked] == [True, False] * (len(marked) // 2)
-    assert all(cell.metadata.slideshow.slide_type == "slide" for cell in marked)
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

@@ -6,7 +6,7 @@ FAULTS = r"""() => {
   const faults = [];
   const report = (element, what) => {
     const cell = element.closest(".cell, section");
-    faults.push(`${cell?.dataset.cell ?? cell?.id ?? "page"}: ${what}`);
+    faults.push(`${cell?.id || cell?.querySelector("h1").textContent || "page"}: ${what}`);
   };
   const all = (selector) => [...document.querySelectorAll(selector)];
   all("img").filter((e) => !e.naturalWidth).forEach((e) => report(e, "broken image"));
@@ -32,8 +32,8 @@ FAULTS = r"""() => {
 }"""
 
 # Measures what is drawn, and trusts nothing that deck.js worked out.
-MISFITS = """() => Reveal.getSlides().flatMap((slide, index) => {
-  Reveal.slide(index);
+MISFITS = """() => {
+  const slide = Reveal.getCurrentSlide();
   const content = slide.querySelector(".content"), room = content.getBoundingClientRect(), faults = [];
   const boxes = [];
   let smallest = Infinity;
@@ -54,17 +54,32 @@ MISFITS = """() => Reveal.getSlides().flatMap((slide, index) => {
     ...boxes.flatMap((box) => [box.bottom - room.bottom, box.right - room.right]),
     room.bottom - 720, room.right - 1280,
   );
+  if (/NotImplementedError|Running:|claim\\(|keep\\(/.test(content.innerText))
+    faults.push("shows scaffolding");
   if (!boxes.length) faults.push("is empty");
   if (over > 2) faults.push(`overflows by ${Math.round(over)}px`);
   if (smallest < 15.95) faults.push(`has text of ${smallest.toFixed(1)}px`);
-  for (const figure of content.querySelectorAll(".figure img")) {
-    const drawnAt = figure.getAttribute("width") ?? figure.naturalWidth;
-    const share = figure.getBoundingClientRect().width / drawnAt;
-    // A figure is drawn with type of 15px.
-    if (share < 1.28) faults.push(`has a figure with type of ${Math.round(15 * share)}px`);
+  for (const image of content.querySelectorAll(".figure img")) {
+    const { width, height } = image.getBoundingClientRect(), given = image.getAttribute("width");
+    const share = Math.min(width / image.naturalWidth, height / image.naturalHeight);
+    // A cell's figure is drawn with type of 15px at its given width, and a picture with type of 22px.
+    const size = share * (given ? 15 * image.naturalWidth / given : 22);
+    if (size < 17) faults.push(`has a figure with type of ${size.toFixed(1)}px`);
   }
-  return faults.map((fault) => `cell ${slide.dataset.cell} ${fault}`);
-})"""
+  return faults.map((fault) => `${slide.querySelector("h1").textContent}: ${fault}`);
+}"""
+
+# Presses the right arrow until the deck ends.
+PRESENT = f"""async () => {{
+  const faults = new Set(), misfits = {MISFITS};
+  for (let presses = 0; presses < 200; presses++) {{
+    await deckSettled();
+    for (const fault of misfits()) faults.add(fault);
+    if (Reveal.isLastSlide() && !Reveal.availableFragments().next) return [...faults];
+    document.dispatchEvent(new KeyboardEvent("keydown", {{ key: "ArrowRight", keyCode: 39 }}));
+  }}
+  return ["The right arrow does not reach the end."];
+}}"""
 
 
 class Tab:
@@ -88,5 +103,6 @@ class Tab:
         return self.page.evaluate(FAULTS) + self.errors
 
     def slide(self):
-        """The cell that is showing."""
-        return self.page.locator("section.present").get_attribute("data-cell")
+        """The title that is showing, once its widget has caught up."""
+        self.page.evaluate("deckSettled()")
+        return self.page.inner_text("section.present h1")

@@ -1,6 +1,5 @@
 """What the site's files hold. test_site_browser.py looks at how they show."""
 
-import ast
 import re
 import sys
 from functools import cache
@@ -17,7 +16,6 @@ from tools.site import vendor
 from tools.site.__main__ import main
 from tools.site.build import build
 from tools.site.folder import NotOurs
-from tools.site.listings import LINES, height, listings
 from tools.site.markup import markdown
 
 LESSONS = [pytest.param(e, path, id=f"{e}/{path.stem}") for e in FOLDERS for path in lessons(e)]
@@ -72,18 +70,14 @@ def test_no_file_names_the_machine_it_was_built_on(built_site):
 @pytest.mark.parametrize(("edition", "path"), LESSONS)
 def test_a_lesson_has_its_page_deck_and_entry(built_site, edition, path):
     folder, cells = built_site[0] / edition, read(path).cells
-    page, deck = parse(folder / f"{path.stem}.html"), parse(folder / f"{path.stem}.slides.html")
+    page = parse(folder / f"{path.stem}.html")
     ids = [f"cell-{cell.id}" for cell in cells if not tagged(cell, "checks")]
     assert [div["id"] for div in page.select(".cell") if div["id"] in ids] == ids
     assert len(page.select(".output")) == sum(len(cell.get("outputs", [])) for cell in cells)
     assert all(image.get("alt") for image in page.select("img"))
     assert ("模型翻译" in page.select_one("main").text) or edition == "en"
 
-    marked = [cell.id for cell in cells if cell.metadata.get("slideshow", {}).get("slide_type") == "slide"]
-    slides = [slide["data-cell"] for slide in deck.select("section")]
-    assert marked and [name for name in slides if name in marked] == marked and slides[-1] == "exit"
-    assert deck.select_one("#slide-exit .fragment").text
-    assert all(re.search(r"\d:\d\d", slide.select_one(".notes").text) for slide in deck.select("section"))
+    assert page.select('.formats a[href^="class_"]')
     for cell in cells:
         if tagged(cell, "guess") or tagged(cell, "guess-answer"):
             assert bool(page.select(f".outcome #cell-{cell.id}")) == tagged(cell, "guess-answer"), cell.id
@@ -99,14 +93,12 @@ def test_a_lesson_has_its_page_deck_and_entry(built_site, edition, path):
     assert entry.select_one(".question").text
 
 
-def test_terms_lead_to_the_glossary_and_decks_to_the_next(built_site):
+def test_terms_lead_to_the_glossary(built_site):
     for edition, word, docs in [("en", "vanishing gradient", "docs"), ("zh", "梯度消失", "docs/zh")]:
         terms = parse(built_site[0] / edition / "B_recurrent_networks.html").select("a.term")
         assert [a["href"] for a in terms if a.text == word] == [
             f"../{docs}/glossary.html#term-vanishing-gradient"
         ]
-        deck = parse(built_site[0] / edition / "03_attention_by_hand.slides.html")
-        assert deck.select_one("a[rel=next]")["href"] == "04_bilstm_attention_chinese.slides.html"
 
 
 @pytest.mark.parametrize(("edition", "docs"), [("en", "docs"), ("zh", "docs/zh")])
@@ -122,15 +114,6 @@ def test_each_term_links_to_a_section_that_has_it_in_the_readers_language(built_
             heading = parse((built_site[0] / docs / url.path).resolve()).find(id=unquote(url.fragment))
             rest = takewhile(lambda node: node.name not in ("h2", "h3"), heading.next_elements)
             assert link.text.lower() in "".join(node for node in rest if isinstance(node, str)).lower()
-
-
-def test_code_on_slides_is_the_lessons_code_in_narrow_pieces():
-    for cell in (cell for path in lessons("en")[:8] for cell in read(path).cells if cell.cell_type == "code"):
-        pieces = listings(cell.source)
-        assert all(height(piece) <= LINES for piece in pieces), cell.id
-        assert "claim(" in cell.source or ast.dump(ast.parse("\n".join(pieces))) == ast.dump(
-            ast.parse(cell.source)
-        ), cell.id
 
 
 def test_the_libraries_are_the_pinned_ones(node_modules):
@@ -166,13 +149,6 @@ def test_previous_next_and_contents(small):
     assert [(a["rel"], a["href"]) for a in two.select(".turn a")] == [(["prev"], "01_one.html")]
     assert [a["href"] for a in two.select(".contents a")] == ["#Last-part"]
     assert parse(small / "en/index.html").select_one(".question").text == "Why a<b?"
-
-
-def test_slides_take_the_nearest_heading_and_may_hide_their_code(small):
-    slides = parse(small / "en/01_one.slides.html").select("section")
-    assert [s.h1.text for s in slides] == ["One", "Unmarked", "Unmarked", "Midway", "Midway"]
-    assert "draw()" not in slides[1].text and slides[1].img["alt"] == '"A"'
-    assert "live()" in slides[4].text and "from $5 to $6" in slides[4].text
 
 
 def test_handouts_keep_hints_and_have_their_own_editions_files(small):

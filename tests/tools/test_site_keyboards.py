@@ -8,14 +8,13 @@ from bs4 import BeautifulSoup
 from attention_lessons.keyboards.marks import SENTENCES
 from attention_lessons.keyboards.race import race
 from attention_lessons.keyboards.stored import stored_keyboards
-from tests.tools.test_site_live import each_kind, show
+from tests.tools.test_site_live import show
 
 pytestmark = pytest.mark.slow
 
 
-@each_kind
-def test_the_browser_writes_and_marks_what_the_notebook_does(tab, built_site, kind):
-    widget, chooser = show(tab, built_site[0], "03", "race", kind), random.Random(0)
+def test_the_browser_writes_and_marks_what_the_notebook_does(tab, built_site):
+    widget, chooser = show(tab, built_site[0], "03", "race"), random.Random(0)
     sounds = [own[0] for own in stored_keyboards().sounds.values()][:300]
     drawn = [" ".join(chooser.sample(sounds, count)) for count in (1, 2, 3, 5, 8, 13)]
     odd = ["", "你好", "a" * 81, "Nǐ hǎo, lǜ!", "<img/src=x>"]

@@ -11,28 +11,18 @@ from tools.lessons import lessons, named
 pytestmark = pytest.mark.slow
 
 
-def show(tab, site, lesson, cell, kind):
-    path = site / "en" / f"{named([lesson])[0].stem}{kind}.html"
-    assert tab.open(path, fragment=f"#/slide-{cell}" if kind else f"#cell-{cell}") == []
+def show(tab, site, lesson, cell):
+    assert tab.open(site / "en" / f"{named([lesson])[0].stem}.html", fragment=f"#cell-{cell}") == []
     return tab.page.locator(f"[data-live='{cell}']")
 
 
-each_kind = pytest.mark.parametrize("kind", ["", ".slides"], ids=["page", "slide"])
-
-
-@each_kind
-def test_the_walkthrough(tab, built_site, kind):
-    drive_walkthrough(tab.page, show(tab, built_site[0], "04", "walkthrough", kind))
-    if kind:
-        assert tab.slide() == "walkthrough"
-        tab.page.keyboard.press("PageUp")
-        assert tab.slide() == "df849941"
+def test_the_walkthrough(tab, built_site):
+    drive_walkthrough(tab.page, show(tab, built_site[0], "04", "walkthrough"))
     assert tab.errors == []
 
 
-@each_kind
-def test_sliders_show_what_the_notebook_renders(tab, built_site, kind):
-    widget = show(tab, built_site[0], "03", "80487d03", kind)
+def test_sliders_show_what_the_notebook_renders(tab, built_site):
+    widget = show(tab, built_site[0], "03", "80487d03")
     widget.get_by_label("feeling").press("Home")
     for _ in range(3):
         widget.get_by_label("thing").press("ArrowRight")
@@ -41,7 +31,7 @@ def test_sliders_show_what_the_notebook_renders(tab, built_site, kind):
 
 
 def test_typed_text_gets_the_models_answer_and_stays_text(tab, built_site):
-    widget = show(tab, built_site[0], "05", "walkthrough", "")
+    widget = show(tab, built_site[0], "05", "walkthrough")
     widget.get_by_label("Your sentence").fill("<img/src=x> what a bad day")
     assert "<img/src=x>" in widget.inner_text() and not widget.locator("img").count()
     widget.get_by_label("Your sentence").fill("thank you")
@@ -58,7 +48,7 @@ SHOWN = f"[{CONTROLS}, [...document.querySelectorAll('.live')].map((view) => vie
         "index.html",
         "en/03_attention_by_hand.html",
         "en/05_bigru_attention_english.html",
-        "zh/04_bilstm_attention_chinese.slides.html#/slide-walkthrough",
+        "zh/one_class.slides.html#/3",
     ],
 )
 def test_after_back_or_a_reload_each_view_answers_for_what_its_controls_hold(tab, built_site, name):
@@ -93,7 +83,7 @@ def test_every_control_changes_its_view(tab, built_site, path):
         cell: widget for cell, widget in live.load(path)["widgets"].items() if widget["kind"] == "states"
     }
     for cell, about in stored.items():
-        widget = show(tab, built_site[0], path.stem.partition("_")[0], cell, "")
+        widget = show(tab, built_site[0], path.stem.partition("_")[0], cell)
         assert ("needs a kernel" in widget.inner_text()) == bool(about["presets"])
         views = {widget.locator(".view").inner_html()}
         for control in widget.locator(".inputs :is(input, select, button)").all():

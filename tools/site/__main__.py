@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..lessons import ROOT
 from .build import build
+from .exhibits import BadDeck
 from .folder import NotOurs
 
 
@@ -14,7 +15,7 @@ def main() -> None:
     out = parser.parse_args().out.expanduser().resolve()
     try:
         warnings = build(out)
-    except (NotOurs, OSError) as error:
+    except (BadDeck, NotOurs, OSError) as error:
         raise SystemExit(str(error)) from None
     for warning in warnings:
         print("Warning:", warning)

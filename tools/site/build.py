@@ -1,7 +1,7 @@
 """Lay out the site.
 
 index.html, assets/, docs/NAME.html, docs/zh/NAME.html
-EDITION/index.html, LESSON.html, LESSON.slides.html, search.js, images/, data/
+EDITION/index.html, LESSON.html, DECK.slides.html, search.js, images/, data/
 EDITION/handouts/ and EDITION/handouts.zip, and LESSON.zip for each lesson alone
 """
 
@@ -17,15 +17,15 @@ import jinja2
 from attention_lessons.launch.copying import folder_of
 from helpers.messages import section
 
-from ..lessons import FOLDERS, ROOT, in_reading_order, number
+from ..lessons import FOLDERS, ROOT, in_reading_order
 from .assets import HERE, write, write_assets
+from .decks import Deck, read_deck
 from .documents import Document, folded, read_doc, read_lesson
 from .folder import replacing
 from .glossary import link_glossary, link_terms
 from .handouts import write_handouts
 from .links import Links
 from .search import search_script
-from .slides import advice_in, slides_of
 
 WORDS = {edition: section("site", edition) for edition in FOLDERS}
 TEMPLATES = jinja2.Environment(
@@ -37,40 +37,44 @@ TEMPLATES = jinja2.Environment(
 )
 TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
 TEMPLATES.globals |= {"folded": folded, "words": WORDS}
-TEMPLATES.filters["clock"] = lambda seconds: f"{seconds // 60}:{seconds % 60:02}"
 
 
 def build(out: Path, folders: Mapping[str, Path] = FOLDERS, docs: Path = ROOT / "docs") -> list[str]:
-    """Build the editions in `folders` and the pages in `docs` into `out`. Return any warnings."""
+    """Build the editions in `folders`, `docs`, and the decks/ beside it into `out`. Return any warnings."""
     docs, sources = docs.resolve(), {name: in_reading_order(path.resolve()) for name, path in folders.items()}
     course: dict[str, list[Document]] = {}
     manuals: dict[str, dict[str, Document]] = {}
+    decks: dict[str, list[Deck]] = {}
+    texts = {name: sorted(folder_of(name, docs.parent / "decks").glob("*.md")) for name in folders}
 
     def render(template: str, edition: str, place: str, **values: Any) -> None:
-        values |= {"course": course, "manuals": manuals, "edition": edition, "say": WORDS[edition]}
+        values |= {"course": course, "manuals": manuals, "decks": decks, "edition": edition}
         url = partial(posixpath.relpath, start=posixpath.dirname(place) or ".")
-        write(site / place, TEMPLATES.get_template(template).render(values, url=url))
+        write(site / place, TEMPLATES.get_template(template).render(values, url=url, say=WORDS[edition]))
 
     with replacing(out) as site:
         places, broken = _copy(docs / "images", site, "docs/images"), list[str]()
+        places |= _copy(docs.parent / "decks" / "images", site, "decks/images")
         for edition, paths in reversed(sources.items()):
             places |= _doc_places(docs, edition) | {path: f"{edition}/{path.stem}.html" for path in paths}
+            places |= {path: f"{edition}/{path.stem}.slides.html" for path in texts[edition]}
             for name in ("images", "data"):
                 places |= _copy(folders[edition] / name, site, f"{edition}/{name}")
         for edition, paths in sources.items():
             links = Links(places | (own_docs := _doc_places(docs, edition)), broken)
             course[edition] = [read_lesson(path, links, edition) for path in paths]
             manuals[edition] = {path.stem: read_doc(path, links, edition) for path in own_docs}
+            decks[edition] = [read_deck(path, course[edition], links, edition) for path in texts[edition]]
         for edition, lessons in course.items():
-            manual, advice = manuals[edition], advice_in(manuals[edition].get("teaching"))
+            manual = manuals[edition]
             terms = link_glossary(manual.get("glossary"), lessons, edition)
             write(site / edition / "search.js", search_script(lessons, list(manual.values()), terms))
             render("front.html", edition, f"{edition}/index.html")
             for page in manual.values():
                 render("page.html", edition, page.place, page=page, siblings=list(manual.values()))
-            for path, lesson in zip(sources[edition], lessons, strict=True):
-                slides = slides_of(lesson, advice.get(number(path)), edition)
-                render("deck.html", edition, f"{edition}/{path.stem}.slides.html", page=lesson, slides=slides)
+            for deck in decks[edition]:
+                render("deck.html", edition, deck.place, page=deck)
+            for lesson in lessons:
                 link_terms(lesson, terms, f"../{manual['glossary'].place}" if terms else "")
                 render("page.html", edition, lesson.place, page=lesson, siblings=lessons)
             write_handouts(site / edition, folders[edition], docs)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from bs4 import BeautifulSoup
+from bs4 import Tag
 
 
 @dataclass
@@ -22,16 +22,12 @@ class Links:
             return url
         target = (source.parent / unquote(parts.path)).resolve()
         if target in self.places:
-            place = self.places[target]
-            if parts.fragment.startswith("slide-"):  # a link to a notebook's cell, as a slide
-                place = place.replace(".html", ".slides.html")
-                parts = parts._replace(fragment=f"/{parts.fragment}")
-            return parts._replace(path=quote(posixpath.relpath(place, start))).geturl()
+            return parts._replace(path=quote(posixpath.relpath(self.places[target], start))).geturl()
         if not target.exists():
             self.broken.append(f"{self.places[source]} refers to {url}, which does not exist")
         return None
 
-    def rewrite(self, html: BeautifulSoup, source: Path) -> None:
+    def rewrite(self, html: Tag, source: Path) -> None:
         start = posixpath.dirname(self.places[source])
         for link in html.select("a[href]"):
             if url := self.follow(str(link["href"]), source, start):

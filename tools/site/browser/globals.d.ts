@@ -12,6 +12,7 @@ declare global {
   interface Window {
     // biome-ignore lint/suspicious/noExplicitAny: MathJax replaces its settings with itself
     MathJax?: any;
+    deckSettled: () => Promise<void>; // for whoever drives a deck from a script
     keyboards: {
       kinds: string[];
       steps: number;

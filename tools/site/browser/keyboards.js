@@ -116,8 +116,12 @@ function marksOf(spellings, target) {
   return best(0, 0)[1];
 }
 
+/** @type {{kind: string, keyboard: Keyboard}[]} */
+let racers; // unpacked once, since a deck starts the widget again at each press
+
 /** The weights are some megabytes, so only a page that needs them loads them. */
 function storedKeyboards() {
+  if (window.keyboards) return window.keyboards;
   const styles = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=stylesheet]"));
   const script = element("script", { src: new URL("keyboards.js", styles.href).href });
   return new Promise((done, failed) => {
@@ -132,7 +136,7 @@ function storedKeyboards() {
  */
 export async function keyboardRace(parent, { sentences, words, most }) {
   const stored = await storedKeyboards();
-  const racers = stored.kinds.map((kind) => ({ kind, keyboard: new Keyboard(stored, kind) }));
+  racers ??= stored.kinds.map((kind) => ({ kind, keyboard: new Keyboard(stored, kind) }));
   const box = element("input", { type: "text", "aria-label": words.box, spellcheck: "false" });
   const view = element("div", { class: "race", "aria-live": "polite" });
   /** @type {(caption: string, characters: string[], right?: boolean[]) => HTMLElement[]} */

@@ -48,6 +48,7 @@ function controlElement({ kind, caption, labels, start }, choose) {
     return element("label", {}, caption, list);
   }
   const slider = element("input", { type: "range", min: 0, max: labels.length - 1, value: start });
+  slider.dataset.labels = JSON.stringify(labels); // a deck sets it by its label
   const value = element("span", { class: "value", "aria-hidden": "true" });
   const show = () => {
     value.textContent = slider.ariaValueText = labels[slider.valueAsNumber];
@@ -62,9 +63,9 @@ function controlElement({ kind, caption, labels, start }, choose) {
 
 /**
  * @param {HTMLElement} parent
- * @param {{controls: Control[], presets: string[], views: string}} widget
+ * @param {{controls: Control[], presets: string[], views: string, unwanted?: string}} widget
  */
-async function states(parent, { controls, presets, views }) {
+async function states(parent, { controls, presets, views, unwanted }) {
   const packed = new Blob([Uint8Array.from(atob(views), (c) => c.charCodeAt(0))]).stream();
   /** @type {string[]} */
   const htmls = await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).json();
@@ -73,6 +74,7 @@ async function states(parent, { controls, presets, views }) {
   const draw = () => {
     // The lesson's own render function wrote this. Nothing that a visitor types gets here.
     view.innerHTML = htmls[chosen.reduce((at, index, n) => at * controls[n].labels.length + index, 0)];
+    for (const note of all(":scope > div", view)) if (unwanted && note.textContent.startsWith(unwanted)) note.remove();
   };
   const inputs = controls.map((control, n) =>
     controlElement(control, (index) => {
@@ -116,17 +118,22 @@ function explorer(parent, { model, presets, words }) {
   );
 }
 
+/**
+ * Put a widget, as it starts, in the place of what `parent` shows.
+ * @param {HTMLElement} parent
+ */
+export async function startLive(parent, data = embedded("live")) {
+  const widget = data.widgets[parent.dataset.live ?? ""];
+  const settings = { ...(widget.settings ?? data.settings), presets: widget.presets }; // a deck has several models
+  if (widget.kind === "states") return states(parent, widget);
+  if (widget.kind === "keyboards") return keyboardRace(parent, widget);
+  if (widget.kind === "explorer") return explorer(parent, settings);
+  parent.replaceChildren();
+  return walkthrough(parent, settings).go("showcase" in parent.dataset ? "scores" : "tokens");
+}
+
 /** Replace each snapshot for which the page has data. */
 export function goLive() {
   const data = embedded("live");
-  const started = all("[data-live]").map((parent) => {
-    const widget = data.widgets[parent.dataset.live ?? ""];
-    const settings = { ...data.settings, presets: widget.presets };
-    if (widget.kind === "states") return states(parent, widget);
-    if (widget.kind === "keyboards") return keyboardRace(parent, widget);
-    if (widget.kind === "explorer") return explorer(parent, settings);
-    parent.replaceChildren();
-    return walkthrough(parent, settings).go("showcase" in parent.dataset ? "scores" : "tokens");
-  });
-  return Promise.all(started);
+  return Promise.all(all("[data-live]").map((parent) => startLive(parent, data)));
 }
