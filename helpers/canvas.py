@@ -47,12 +47,17 @@ class Canvas:
     def text(self, x: float, y: float, text: str, size: float = 16, bold: bool = False, **style: Any) -> None:
         if bold:  # the font has only one weight
             style["path_effects"] = [withStroke(linewidth=0.7, foreground=INK, alpha=self.alpha)]
-        style = {"ha": "center", "va": "center", "color": INK, "alpha": self.alpha} | style
-        self.axes.text(x, y, text, size=size, **style)
+        look: dict[str, Any] = {"ha": "center", "va": "center", "color": INK, "alpha": self.alpha}
+        self.axes.text(x, y, text, size=size, **look | style)
 
     def frame(self, area: Bbox, kind: str = "plain", **style: Any) -> None:
-        style = {"fill": False, "edgecolor": COLOURS[kind], "linewidth": 3.5, "alpha": self.alpha} | style
-        self.axes.add_patch(Rectangle((area.x0, area.y0), area.width, area.height, **style))
+        look: dict[str, Any] = {
+            "fill": False,
+            "edgecolor": COLOURS[kind],
+            "linewidth": 3.5,
+            "alpha": self.alpha,
+        }
+        self.axes.add_patch(Rectangle((area.x0, area.y0), area.width, area.height, **look | style))
 
     def box(
         self, x: float, y: float, text: str, kind: str = "plain", width: float = 0, height: float = 0
@@ -112,7 +117,7 @@ class Canvas:
         look: dict[str, Any] = {"cmap": _shades(kind), "vmin": 0, "vmax": top, "alpha": self.alpha}
         self.axes.pcolormesh(xs, ys, np.ma.masked_where(~is_real, sizes), ec="white", lw=1.5, **look)
         for (row, column), text in np.ndenumerate(texts):
-            cell = Bbox.from_bounds(xs[column], ys[row + 1], width, CELL)
+            cell = Bbox.from_bounds(x + column * width, area.y1 - (row + 1) * CELL, width, CELL)
             style: dict[str, Any] = (
                 {"color": "white"} if kind == "weights" and sizes[row, column] > 0.6 else {}
             )

@@ -22,8 +22,8 @@ def course_map() -> Figure:
     ]
     c.text(6.8, 2.6, t("← the core"), ha="left")
     c.arrow((4.6, 2.0), (4.6, 1.3), (0, 1.3), (0, 0.6))
-    join(c, *boxes[:2])
-    join(c, *boxes[2:])
+    join(c, boxes[0], boxes[1])
+    join(c, boxes[2], boxes[3])
     for y, road in [(0.8, t("Your own data") + "\n10"), (-0.8, t("Transformers") + "\n11, 12")]:
         join(c, boxes[3], c.box(9.4, y, road, width=3.6))
     return c.finished()

@@ -43,7 +43,7 @@ def column(values: Any) -> list[list[Any]]:
     return [[value] for value in (values.tolist() if hasattr(values, "tolist") else values)]
 
 
-def line(c: Canvas, y: float, *parts: dict[str, Any] | str, x: float = 0) -> list[Bbox]:
+def line(c: Canvas, y: float, *parts: Any, x: float = 0) -> list[Bbox]:
     """Sheets from left to right. A string between two is a sign, or an arrow's name if it begins with ">"."""
     areas: list[Bbox] = []
     for part in parts:

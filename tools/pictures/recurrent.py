@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from helpers.canvas import Canvas
+from helpers.canvas import Canvas, Point
 
 from .parts import WRONG, below, cells, column, join, numbers, t
 
@@ -64,6 +64,16 @@ _STEPS = {
     "input": r"$c_t = f_t \odot c_{t-1} + i_t \odot g_t = -0.72 + 0.2 \times 0.5 = -0.62$",
     "output": r"$h_t = o_t \odot \tanh(c_t) = 0.5 \times (-0.55) = -0.28$",
 }
+_WIRES: dict[str, list[list[Point]]] = {
+    "forget": [[(0.55, 4.3), (1.4, 4.3)], [(1.7, 2.3), (1.7, 4)], [(2, 4.3), (5.6, 4.3)]],
+    "input": [
+        [(4.5, 2.3), (4.5, 3), (5.6, 3)],
+        [(7.3, 2.3), (7.3, 3), (6.2, 3)],
+        [(5.9, 3.3), (5.9, 4)],
+        [(6.2, 4.3), (11.05, 4.3)],
+    ],
+    "output": [[(10.1, 4.3), (10.1, 3.3)], [(10.1, 2.3), (10.1, 2.7)], [(10.4, 3), (11.05, 3)]],
+}
 
 
 def lstm(lit: str = "") -> Figure:
@@ -84,27 +94,16 @@ def lstm(lit: str = "") -> Figure:
     ]:
         c.part(*parts)
         c.box(x, y, name, kind, 2.5)
-    for part, signs, paths in [
-        (
-            "forget",
-            [(1.7, 4.3, "×")],
-            [[(0.55, 4.3), (1.4, 4.3)], [(1.7, 2.3), (1.7, 4)], [(2, 4.3), (5.6, 4.3)]],
-        ),
-        (
-            "input",
-            [(5.9, 3, "×"), (5.9, 4.3, "+")],
-            [[(4.5, 2.3), (4.5, 3), (5.6, 3)], [(7.3, 2.3), (7.3, 3), (6.2, 3)]],
-        ),
-        ("input", [], [[(5.9, 3.3), (5.9, 4)], [(6.2, 4.3), (11.05, 4.3)]]),
-        (
-            "output",
-            [(10.1, 3, "×")],
-            [[(10.1, 4.3), (10.1, 3.3)], [(10.1, 2.3), (10.1, 2.7)], [(10.4, 3), (11.05, 3)]],
-        ),
+    for part, x, y, symbol in [
+        ("forget", 1.7, 4.3, "×"),
+        ("input", 5.9, 3, "×"),
+        ("input", 5.9, 4.3, "+"),
+        ("output", 10.1, 3, "×"),
     ]:
         c.part(part)
-        for sign in signs:
-            c.sign(*sign)
+        c.sign(x, y, symbol)
+    for part, paths in _WIRES.items():
+        c.part(part)
         for path in paths:
             c.arrow(*path, width=2.4)
     c.text(9.5, 3.75, "tanh")

@@ -44,8 +44,8 @@ def bottleneck() -> Figure:
             for step, each in enumerate(_CHARACTERS)
         ]
         below(c, steps[2], t("decoder"))
-        join(c, *steps[:2])
-        join(c, *steps[1:])
+        join(c, steps[0], steps[1])
+        join(c, steps[1], steps[2])
         if x:
             for place in range(6):
                 join(c, cells(states, place), steps[place // 2], kind="weights", width=2.4)
