@@ -238,7 +238,8 @@ def test_several_sheets_need_a_choice(workbook):
         ("a.json", '[{"text": "a"}, "b"]', "not one table"),
         ("a.json", "[" * 100_000, "not one table"),
     ],
-    ids=lambda value: value if isinstance(value, str) else "content",
+    # An id goes into an environment variable, whose length Windows limits.
+    ids=lambda value: value[:40] if isinstance(value, str) else "content",
 )
 def test_unusable_files_name_the_cause(save, name, content, message):
     with pytest.raises(ValueError, match=message):
