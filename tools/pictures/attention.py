@@ -169,6 +169,8 @@ def _model(n: SimpleNamespace, reader: str, row: int, meaning: str, lit: str) ->
     c.part("answer")
     logits = c.sheet(6.8, -edge - 3.1, n.model.output(context), rows=["logits"], digits=1, width=1)
     c.arrow((7.8, -edge - 1.85), (7.8, logits.y1))
+    for x, name in zip((7.3, 8.3), n.label_names, strict=True):
+        c.text(x, logits.y0 - 0.3, t(f"class {name}").removeprefix("class "), 15)
     c.text(8, -edge - 2.3, t("linear layer"), 15, ha="left")
     verdict = say(f"views.{n.label_names[chances.argmax()]}") + f", {chances.max():.2f}"
     join(c, logits, c.box(12.6, -edge - 3.1, verdict), "softmax")

@@ -2,6 +2,7 @@
 
 import torch
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from helpers.canvas import Canvas
 
@@ -71,8 +72,9 @@ def saving() -> Figure:
     )
     for area in (ids, table):
         c.frame(cells(area, 1), WRONG)
-    join(c, table, c.box(9.7, 0, t("one file")), "torch.save")
-    c.text(2.6, -1.5, t("Without the vocabulary, row 57 belongs to no word."))
+    c.frame(both := Bbox.from_extents(-1.3, -1.2, 6.1, 1.75), linewidth=1.5)
+    join(c, both, c.box(10, 0.275, t("one file")), "torch.save")
+    c.text(3.4, -1.7, t("Without the vocabulary, row 57 belongs to no word."))
     return c.finished()
 
 
@@ -116,7 +118,7 @@ def leak() -> Figure:
     c = Canvas()
     for y, name, train, test in [
         (0, t("with copies: a leak"), "ABCDBEF", "BGE"),
-        (-2.4, t("one copy of each text"), "ABCDEF", "GH"),
+        (-2.4, t("one copy of each text"), "ABCDE", "FG"),
     ]:
         seen = set(train) & set(test)
         c.text(0, y + 0.8, name, ha="left", bold=True)

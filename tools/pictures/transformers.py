@@ -136,7 +136,7 @@ def heads() -> Figure:
 def positions() -> Figure:
     c, n = Canvas(), numbers("11")
     tokens, places = [n.review[place] for place in (0, 6)], n.positions(7, 4)[[0, 6]]
-    rows = [t("{} at {}").format(token, place) for token, place in zip(tokens, (0, 6), strict=True)]
+    rows = [t("“{}” at {}").format(token, place) for token, place in zip(tokens, (0, 6), strict=True)]
     same, style = torch.tensor([[0.5, -0.5, 0.2, 0.0]] * 2), {"digits": 1, "width": 0.85, "top": 1.5}
     parts = [sheet(same, "embeddings", t("the same embedding"), rows=rows, **style), "+"]
     line(c, 0, *parts, sheet(places, "plain", t("two positions"), **style))
@@ -164,9 +164,12 @@ def _block(notes: list[str]) -> Figure:
 
 
 def transformer_block() -> Figure:
-    notes = [t("1. multi-head attention:"), t("tokens read one another"), "", t("4. residual connection")]
-    notes += [t("5. layer normalization"), t("3. feed-forward layer:"), t("each token by itself"), ""]
-    return _block([*notes, *notes[3:5]])
+    attention, forward = (
+        ["┐", "│ " + t("1. multi-head attention"), "┘"],
+        ["┐", "│ " + t("3. feed-forward layer"), "┘"],
+    )
+    after = [t("4. residual connection"), t("5. layer normalization")]
+    return _block([*attention, *after, *forward, *after])
 
 
 def bert_block() -> Figure:
@@ -183,9 +186,10 @@ def bert_block() -> Figure:
 
 def masked_word() -> Figure:
     c = Canvas()
-    end = words(c, 0, 0, [t(word) for word in ("the service", "was", "very")] + ["[MASK]"], ["[MASK]"])
+    end = words(c, 0, 0, [t(word) for word in ("service", "was", "very")] + ["[MASK]"], ["[MASK]"])
     model = c.box(end / 2, -1.4, "BERT", "states", end)
-    c.arrow((end / 2, -0.45), (end / 2, model.y1))
+    for x in (0.9, 2.4, 3.6, end - 0.9):
+        c.arrow((x, -0.45), (x, model.y1))
     join(c, model, c.box(end + 2.9, -1.4, t("Which token\nwas hidden?"), WRONG))
     return c.finished()
 

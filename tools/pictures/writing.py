@@ -94,7 +94,7 @@ def teacher_forcing() -> Figure:
     ]:
         c.text(x + 1.5, 2.6, title, bold=True)
         first, second = c.box(x, 0, t("step {}").format(1)), c.box(x + 3, 0, t("step {}").format(2))
-        join(c, first, second, kind="queries")
+        join(c, first, second, kind="plain")
         join(c, c.box(x, -1.5, "<start>"), first)
         join(c, c.box(x + 3, -1.5, given, WRONG if x else RIGHT), second)
         join(c, first, c.box(x, 1.5, f"{wrong} ✗", WRONG))
