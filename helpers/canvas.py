@@ -105,7 +105,7 @@ class Canvas:
         cells = np.array(values.tolist() if hasattr(values, "tolist") else values, dtype=object, ndmin=2)
         texts = np.array([[written(value, digits) for value in row] for row in cells])
         width = width or max(CELL, 0.25 + max(map(width_of, [*texts.flat, *columns])))
-        (down, across), is_real = cells.shape, np.broadcast_to(np.array(real, dtype=bool), cells.shape)
+        (down, across), is_real = cells.shape, np.broadcast_to(np.asarray(real, dtype=bool), cells.shape)
         area = Bbox.from_bounds(x, y - down * CELL / 2, across * width, down * CELL)
         xs, ys = np.linspace(area.x0, area.x1, across + 1), np.linspace(area.y1, area.y0, down + 1)
 

@@ -91,7 +91,7 @@ def matrix(
     Cells show `texts`, or else their values. `labels` are `title`, `xlabel` and `ylabel`.
     """
     numbers = _array(values)
-    texts = texts or [[f"{number:.{digits}f}" for number in row] for row in numbers]
+    texts = texts or [[f"{number:z.{digits}f}" for number in row] for row in numbers]
     if real is not None:
         numbers[_array(real) == 0] = np.nan
     margin = 0.9 + 0.09 * max(map(len, rows))

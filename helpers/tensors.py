@@ -43,7 +43,7 @@ def draw_tensor(
         raise ValueError(say("plots.axes", shape=list(shape), names=len(axes)))
     if kind not in COLOURS:
         raise ValueError(say("plots.kind", kind=kind, kinds=", ".join(COLOURS)))
-    mask = np.array(real, dtype=bool)
+    mask = np.asarray(real, dtype=bool)
     if mask.shape != shape[: mask.ndim]:
         raise ValueError(say("plots.real", shape=list(shape), mask=list(mask.shape)))
     stack = (1,) * (3 - len(shape)) + shape

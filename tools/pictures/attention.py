@@ -129,10 +129,10 @@ def _model(n: SimpleNamespace, reader: str, row: int, meaning: str, lit: str) ->
     c.part("embed")
     c.text(0.6, edge + 1.3, meaning)
     numbered = c.sheet(0, 0, column(ids), rows=tokens)
+    below(c, numbered, t("ids"))
     c.part("embed", "read")
     embedded = c.sheet(1.45, 0, _first(vectors), "embeddings", **style)
     join(c, numbered, embedded)
-    below(c, numbered, t("ids"))
     below(c, embedded, t("embeddings"))
 
     c.part("read", "query", "attend")
@@ -141,7 +141,7 @@ def _model(n: SimpleNamespace, reader: str, row: int, meaning: str, lit: str) ->
     below(c, backward, t("backward") + " ↑")
     c.part("read")
     join(c, embedded, forward)
-    c.text(4.85, edge + 0.35, t("{} states").format(f"Bi{reader}"), ha="right", bold=True)
+    c.text(7.25, edge + 0.3, t("{} states").format(f"Bi{reader}"), ha="right", bold=True)
 
     c.part("query")
     c.frame(cells(forward, len(tokens) - 1), "queries")

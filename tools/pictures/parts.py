@@ -62,12 +62,14 @@ def line(c: Canvas, y: float, *parts: Any, x: float = 0) -> list[Bbox]:
     return areas
 
 
-def words(c: Canvas, x: float, y: float, tokens: Sequence[str], marked: Collection[str] = ()) -> float:
-    """A box for each token, from left to right. Returns where they end."""
+def words(c: Canvas, x: float, y: float, tokens: Sequence[str], marked: Collection[str] = ()) -> list[Bbox]:
+    """A box for each token, from left to right."""
+    boxes = []
     for token in tokens:
         width = width_of(token) + 0.4
-        x = c.box(x + width / 2, y, token, WRONG if token in marked else "plain", width).x1 + 0.12
-    return x
+        boxes.append(c.box(x + width / 2, y, token, WRONG if token in marked else "plain", width))
+        x = boxes[-1].x1 + 0.12
+    return boxes
 
 
 def cells(area: Bbox, row: int, rows: int = 1, left: float = 0, right: float = 1) -> Bbox:

@@ -4,10 +4,11 @@ from itertools import pairwise
 
 import torch
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from helpers.canvas import Canvas
 
-from .parts import WRONG, below, blank, cells, column, join, line, numbers, sheet, t, words
+from .parts import WRONG, below, blank, cells, column, join, line, middle, numbers, sheet, t, words
 
 
 def asking() -> Figure:
@@ -144,7 +145,7 @@ def positions() -> Figure:
     return c.finished()
 
 
-def _block(notes: list[str]) -> Figure:
+def _block(notes: list[str]) -> Canvas:
     c = Canvas()
     steps = ["query, key, value", t("attention in each head"), "mix", "+", "norm_1"]
     steps += [t("linear layer"), "GELU", t("linear layer"), "+", "norm_2"]
@@ -160,16 +161,16 @@ def _block(notes: list[str]) -> Figure:
             start = 0.65 if index == 3 else -4.0
             c.arrow((0, start), (-2.9, start), (-2.9, y), (-0.3, y), kind="embeddings", width=2.6)
         c.text(2.6, y, note, ha="left")
-    return c.finished()
+    return c
 
 
 def transformer_block() -> Figure:
-    attention, forward = (
-        ["┐", "│ " + t("1. multi-head attention"), "┘"],
-        ["┐", "│ " + t("3. feed-forward layer"), "┘"],
-    )
     after = [t("4. residual connection"), t("5. layer normalization")]
-    return _block([*attention, *after, *forward, *after])
+    c = _block(["", t("1. multi-head attention"), "", *after, "", t("3. feed-forward layer"), "", *after])
+    c.text(2.6, 1.2, t("2. positions, added once"), ha="left")
+    for top in (0.38, -4.12):
+        c.frame(Bbox.from_bounds(-2.45, top - 2.56, 4.9, 2.56), linewidth=1.2, linestyle="--")
+    return c.finished()
 
 
 def bert_block() -> Figure:
@@ -181,15 +182,16 @@ def bert_block() -> Figure:
         "attention.output.LayerNorm",
     ]
     names += ["intermediate.dense", "", "output.dense", "", "output.LayerNorm"]
-    return _block([name and f"← {name}" for name in names])
+    return _block([name and f"← {name}" for name in names]).finished()
 
 
 def masked_word() -> Figure:
     c = Canvas()
-    end = words(c, 0, 0, [t(word) for word in ("service", "was", "very")] + ["[MASK]"], ["[MASK]"])
+    tokens = words(c, 0, 0, [t(word) for word in ("service", "was", "very")] + ["[MASK]"], ["[MASK]"])
+    end = tokens[-1].x1
     model = c.box(end / 2, -1.4, "BERT", "states", end)
-    for x in (0.9, 2.4, 3.6, end - 0.9):
-        c.arrow((x, -0.45), (x, model.y1))
+    for x, _ in map(middle, tokens):
+        c.arrow((x, tokens[0].y0), (x, model.y1))
     join(c, model, c.box(end + 2.9, -1.4, t("Which token\nwas hidden?"), WRONG))
     return c.finished()
 

@@ -53,8 +53,10 @@ def bottleneck() -> Figure:
             vector = c.sheet(2.6, 0, blank(1, 2), "values")
             c.text(3.25, -2.4, t("bottleneck"), 15)
             c.arrow((3.25, -2.1), (3.25, -0.45), kind="plain")
-            for place in range(6):
-                join(c, cells(states, place), vector, kind="plain", width=1)
+            for final in (cells(states, 5, right=0.5), cells(states, 0, left=0.5)):  # forward, backward
+                c.frame(final, "values")
+            for place in (0, 5):
+                join(c, cells(states, place), vector, kind="values")
             for step in steps:
                 join(c, vector, step, kind="values")
     return c.finished()
