@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+import tomllib
 from functools import cache
 
 import pytest
@@ -129,6 +130,20 @@ def test_a_deck_fills_its_class_and_often_asks_the_room(name):
         assert not asks or "Likely wrong" in slide, slide
 
 
+@each_deck
+def test_a_teacher_who_runs_late_is_told_ten_minutes_to_skip(name):
+    skipped = []
+    for folder, words in [
+        ("", "> If you run late, skip this slide."),
+        ("zh", "> 时间不够时，可以跳过这一页。"),
+    ]:
+        slides = re.split(r"^(?=##? )", text_of(name, folder), flags=re.M)[1:]
+        skipped.append(
+            {n: float(re.search(r"\[([\d.]+) ", s)[1]) for n, s in enumerate(slides) if words in s}
+        )
+    assert skipped[0] == skipped[1] and sum(skipped[0].values()) >= 10
+
+
 @pytest.mark.parametrize("guide", ["docs/teaching.md", "docs/zh/teaching.md"])
 def test_the_guide_has_each_decks_homework_and_the_hours_that_its_lessons_ask_for(guide):
     rows = [line.split("|") for line in (ROOT / guide).read_text("utf-8").splitlines() if "/decks/" in line]
@@ -147,3 +162,9 @@ def test_every_lesson_belongs_to_one_class_and_lesson_10_is_nobodys_homework():
     taught = " ".join(re.findall(r"^@lessons (.*)", texts, re.M)).split()
     assert sorted(taught) == sorted(map(number, lessons("en")))
     assert not re.search(r"^@homework.* 10\b", texts, re.M)
+
+
+@pytest.mark.parametrize("guide", ["docs/teaching.md", "docs/zh/teaching.md"])
+def test_the_guide_names_the_wheel_of_this_version(guide):
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert set(re.findall(r"attention_lessons-([\d.]+)-", (ROOT / guide).read_text("utf-8"))) == {version}

@@ -116,3 +116,19 @@ def test_a_deck_prints_a_slide_a_page_with_each_widget_as_its_presses_leave_it(b
     assert tab.page.locator(".pdf-page").count() == slides
     if browser.browser_type.name == "chromium":  # Firefox compresses what is counted here
         assert len(re.findall(rb"/Type /Page\b", tab.page.pdf(prefer_css_page_size=True))) == slides
+
+
+def test_a_deck_prints_without_its_answers(tab, small):
+    tab.page.add_init_script("window.print = () => {}")
+    for address, answers in [("?print-pdf", 1), ("?print-pdf&no-answers", 0)]:
+        tab.open(small / "en/first.slides.html", fragment=address)
+        assert tab.page.locator(".pdf-page").count() == 5
+        assert tab.page.get_by_text("from $5 to $6").count() == answers
+
+
+def test_the_walk_through_keeps_the_homeworks_code_off_the_slide(tab, built_site):
+    _, widget = go_to(tab, built_site[0], "class_2", "04 walkthrough")
+    for _ in range(3):
+        tab.page.keyboard.press("ArrowRight")
+    tab.slide()
+    assert "einsum" in widget.text_content() and "einsum" not in widget.inner_text()

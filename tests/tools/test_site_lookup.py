@@ -49,7 +49,7 @@ def test_search_finds_where_each_term_is_defined(tab, built_site, edition, docs)
 def test_a_name_leads_to_where_it_is_taught_before_any_exercise(tab, built_site):
     tab.open(built_site[0] / "en/index.html")
     found = tab.page.evaluate(TOP_THREE, ["LSTM", "RNN", "GRU", "Adam"])
-    for lesson, (first, *_) in zip(["B_", "B_", "05_", "04_"], found, strict=True):
+    for lesson, (first, *_) in zip(["B_", "B_", "05_", "A_"], found, strict=True):
         assert f"/en/{lesson}" in first and "minutes" not in first, first
 
 

@@ -93,6 +93,7 @@ const isForDeck = ({ key, target }) =>
 
 const isOnPaper = location.search.includes("print-pdf");
 all(".tools")[0].hidden = isOnPaper || location.search.includes("receiver"); // the speaker's window
+if (location.search.includes("no-answers")) for (const step of all(".fragment")) step.remove();
 all("#previous")[0].onclick = () => Reveal.prev();
 all("#next")[0].onclick = () => Reveal.next();
 all("#notes")[0].onclick = toggleNotes;
