@@ -151,7 +151,9 @@ def test_the_rate_slider_shows_crawling_and_diverging():
 def test_the_gate_sliders():
     live = run_lesson("B", until="gate-sliders")[1]
     live.controls["keep"].value, live.controls["write"].value, live.controls["show"].value = 0, 1, 1
-    assert "+0.50 new state" in shown(live) and shown(live).endswith("+0.46")
+    assert " 0.50 new state" in shown(live) and shown(live).endswith(" 0.46")
+    live.controls["keep"].value, live.controls["show"].value = 1, 0
+    assert shown(live).endswith("tanh(-0.30) 0.00")  # and not -0.00
 
 
 @pytest.mark.slow
