@@ -102,6 +102,20 @@ class Tab:
             self.page.wait_for_selector("body[data-ready]", state="attached")
         return self.page.evaluate(FAULTS) + self.errors
 
+    def go(self, script):
+        """Run a script that leaves the page. The caller waits for what should come next."""
+        from playwright.sync_api import Error
+
+        try:
+            self.page.evaluate(script)
+        except Error as error:
+            if "context was destroyed" not in error.message:  # the page may be gone before it has answered
+                raise
+
+    def follow(self, link):
+        """A real click would first scroll to the link."""
+        self.go(f"document.querySelector({link!r}).click()")
+
     def slide(self):
         """The title that is showing, once its widget has caught up."""
         self.page.evaluate("deckSettled()")

@@ -61,11 +61,11 @@ def test_after_back_or_a_reload_each_view_answers_for_what_its_controls_hold(tab
         page.locator(".live [type=checkbox] >> visible=true").evaluate_all("(all) => all[0]?.click()")
         typed = page.locator(".live [type=text]").evaluate_all("(all) => all.map((box) => box.value)")
         if way == "back":
-            page.locator(".switch").evaluate("(a) => a.click()")
+            tab.follow(".switch")
             page.wait_for_url(lambda url: url.partition("#")[0] != (built_site[0] / file).as_uri())
             page.wait_for_selector("body[data-ready]", state="attached")
         action = "history.back()" if way == "back" else "location.reload()"
-        page.evaluate(f"delete document.body.dataset.ready; {action}")
+        tab.go(f"delete document.body.dataset.ready; {action}")
         page.wait_for_selector("body[data-ready]", state="attached")
         page.wait_for_timeout(200)  # a browser refills forms late
         shown = page.evaluate(SHOWN)

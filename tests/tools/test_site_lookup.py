@@ -98,11 +98,11 @@ def test_coming_back_finds_the_same_place_and_open_answers(tab, built_site, way)
     before = page.evaluate(place)
     assert before[0] > 2000 and sum(before[1]) == 2
     if way == "reload":
-        page.evaluate("delete document.body.dataset.ready; location.reload()")
+        tab.go("delete document.body.dataset.ready; location.reload()")
     else:
-        page.locator(".home" if way == "another page" else ".contents a").first.evaluate("(a) => a.click()")
+        tab.follow(".home" if way == "another page" else ".contents a")
         page.wait_for_function(f"scrollY < {before[0] - 500}")
-        page.evaluate("history.back()")
+        tab.go("history.back()")
     page.wait_for_function(
         f"(before) => 'ready' in (document.body?.dataset ?? {{}}) && String({place}) === String(before)",
         arg=before,
