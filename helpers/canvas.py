@@ -12,7 +12,7 @@ from matplotlib.patches import Circle, FancyArrowPatch, FancyBboxPatch, Rectangl
 from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Bbox
 
-from .theme import COLOURS, INK, WEIGHT_COLOURS
+from .theme import COLOURS, DARK, INK, WEIGHT_COLOURS
 
 CELL, UNIT = 0.66, 0.62  # the height of a cell, in units; a unit, in inches
 Point = tuple[float, float]
@@ -70,9 +70,10 @@ class Canvas:
         self.text(x, y, text)
         return Bbox.from_bounds(*corner, width, height)
 
-    def sign(self, x: float, y: float, symbol: str) -> None:
+    def sign(self, x: float, y: float, symbol: str) -> Bbox:
         self.axes.add_patch(Circle((x, y), 0.3, fc="white", ec=INK, linewidth=1.4, alpha=self.alpha))
         self.text(x, y + 0.02, symbol, 18)
+        return Bbox.from_bounds(x - 0.3, y - 0.3, 0.6, 0.6)
 
     def arrow(self, *points: Point, kind: str = "", width: float = 1.8) -> None:
         """Straight lines through `points`, with a head on the last."""
@@ -119,7 +120,7 @@ class Canvas:
         for (row, column), text in np.ndenumerate(texts):
             cell = Bbox.from_bounds(x + column * width, area.y1 - (row + 1) * CELL, width, CELL)
             style: dict[str, Any] = (
-                {"color": "white"} if kind == "weights" and sizes[row, column] > 0.6 else {}
+                {"color": "white"} if kind == "weights" and sizes[row, column] > DARK else {}
             )
             if not is_real[row, column]:
                 self.frame(cell.padded(-0.03), hatch="///", edgecolor="#b5b5b5", linewidth=0)

@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from .messages import say
-from .theme import COLOURS, PALETTE, WEIGHT_COLOURS
+from .theme import COLOURS, DARK, INK, PALETTE, WEIGHT_COLOURS
 
 _WIDEST, _TALLEST = 10, 4.6  # inches. A larger figure would have small type on a slide
 
@@ -45,6 +45,8 @@ def _cells(axes: Axes, values: np.ndarray, texts: Any, top: float, bar: str = ""
         cbar=bool(bar),
         cbar_kws={"label": bar},
     )
+    for words, value in zip(axes.texts, values[~np.isnan(values)], strict=True):
+        words.set_color("white" if value > DARK * top else INK)  # seaborn's white begins on too pale a blue
     for row, column in np.argwhere(np.isnan(values)):
         corner = (column + 0.04, row + 0.06)
         axes.add_patch(Rectangle(corner, 0.92, 0.88, fill=False, hatch="///", color="#c4c4c4", linewidth=0))
@@ -177,13 +179,15 @@ def plane(tokens: Sequence[str], panels: Mapping[str, Any], groups: Mapping[str,
             )
             for token in members:
                 gaps = [points[token] - points[other] for other in shown if other != token]
-                side = (
-                    1 if min(gaps, key=np.linalg.norm, default=[0])[0] >= 0 else -1
-                )  # away from the nearest
-                style = {"color": colour, "va": "center", "ha": "left" if side > 0 else "right"}
-                axes.annotate(token, points[token], (6 * side, 0), textcoords="offset points", **style)
+                x, y = min(gaps, key=np.linalg.norm, default=(1, 0))  # away from the nearest point
+                if abs(y) > abs(x):
+                    offset, ha, va = (0, 5 * np.sign(y)), "center", "bottom" if y > 0 else "top"
+                else:
+                    offset, ha, va = (6 * np.sign(x), 0), "left" if x > 0 else "right", "center"
+                style = {"color": colour, "ha": ha, "va": va, "textcoords": "offset points"}
+                axes.annotate(token, points[token], offset, **style)
         axes.set_title(title)
-        axes.margins(0.22, 0.1)
+        axes.margins(0.3, 0.12)
         axes.grid(alpha=0.3)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=len(groups))
     return figure

@@ -21,6 +21,7 @@ COLOURS = {
     "plain": "#8a8a8a",
 }
 WEIGHT_COLOURS = matplotlib.colormaps["Blues"]
+DARK = 0.6  # a larger weight is written in white
 
 
 def setup(edition: str = "en") -> None:

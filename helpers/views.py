@@ -9,7 +9,7 @@ from matplotlib.colors import to_hex
 
 from .messages import say
 from .prediction import Prediction
-from .theme import WEIGHT_COLOURS
+from .theme import DARK, WEIGHT_COLOURS
 
 _CHIP = "display:inline-block;margin:2px;padding:3px 8px;border-radius:5px;text-align:center;line-height:1.35"
 
@@ -74,7 +74,7 @@ def chips(
         small += [say("views.unknown")] if is_unknown else []
         style = (
             f"{_CHIP};background-color:{to_hex(WEIGHT_COLOURS(weight / darkest))};"
-            f"color:{'#ffffff' if weight > 0.6 * darkest else '#111111'};"
+            f"color:{'#ffffff' if weight > DARK * darkest else '#111111'};"
             f"border:{'2px dashed #D55E00' if is_unknown else '1px solid #b8c4d0'}"
         )
         caption = f"<br><small>{_html(' '.join(map(str, small)))}</small>" if small else ""

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 from torch import Tensor
 
 from helpers.canvas import Canvas
@@ -139,19 +140,20 @@ def _model(n: SimpleNamespace, reader: str, row: int, meaning: str, lit: str) ->
     forward, backward = halves(0, states, "states")
     below(c, forward, t("forward") + " ↓")
     below(c, backward, t("backward") + " ↑")
+    c.text(7.25, edge + 0.3, t("{} states").format(f"Bi{reader}"), ha="right", bold=True)
     c.part("read")
     join(c, embedded, forward)
-    c.text(7.25, edge + 0.3, t("{} states").format(f"Bi{reader}"), ha="right", bold=True)
 
     c.part("query")
-    c.frame(cells(forward, len(tokens) - 1), "queries")
-    c.frame(cells(backward, 0), "queries")
+    for source in (cells(forward, len(tokens) - 1), cells(backward, 0)):
+        c.frame(source, "queries", visible=c.alpha == 1)  # a faint frame would stain the lit states
     c.arrow((7.58, 0.33 - edge), (7.8, 0.33 - edge), (7.8, edge + 0.3), (7.2, edge + 0.95), kind="queries")
     c.arrow((9.3, edge), (9.3, edge + 0.95), kind="queries")
     c.part("query", "attend")
     for area, name in zip(halves(edge + 1.3, query, "queries"), ["h_n[0]", "h_n[1]"], strict=True):
-        c.text(middle(area)[0], area.y1 + 0.3, name)
-    c.text(4.85, edge + 1.3, t("query"), ha="right", bold=True)
+        c.text(middle(area)[0], area.y1 + 0.38, name)
+    c.frame(Bbox.from_extents(4.9, edge + 0.87, 10.73, edge + 1.73), "queries", linewidth=1.2)  # one vector
+    c.text(4.75, edge + 1.3, t("query"), ha="right", bold=True)
 
     c.part("attend")
     scored = c.sheet(11.3, 0, column(scores), digits=1, width=1)

@@ -5,8 +5,9 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from helpers.canvas import Canvas
+from helpers.theme import COLOURS, INK
 
-from .parts import RIGHT, WRONG, below, blank, cells, column, join, line, numbers, sheet, t, words
+from .parts import RIGHT, WRONG, below, blank, cells, column, join, line, middle, numbers, sheet, t, words
 
 
 def program() -> Figure:
@@ -105,12 +106,34 @@ def three_runs() -> Figure:
 
 def three_parts() -> Figure:
     c = Canvas()
-    for x, width, name, use in [
-        (3.2, 6.4, t("training\n70%"), t("the model learns\nfrom these")),
-        (7.6, 2.2, t("validation\n10%"), t("we choose\nwith these")),
-        (10.2, 2.8, t("test\n20%"), t("used once,\nat the end")),
+    x = 0.0
+    for tenths, name, use in [
+        (7, t("training"), t("the model learns\nfrom these")),
+        (1, t("validation"), t("we choose\nwith these")),
+        (2, t("test"), t("used once,\nat the end")),
     ]:
-        below(c, c.box(x, 0, name, width=width), use)
+        part = c.box(x + 0.6 * tenths, 0, f"{10 * tenths}%", width=1.2 * tenths)
+        c.text(middle(part)[0], part.y1 + 0.15, name, va="bottom", bold=True)
+        below(c, part, use)
+        x = part.x1 + 0.3
+    return c.finished()
+
+
+def intervals() -> Figure:
+    """Twenty invented validation sets, for a model that is right on three reviews in four."""
+    c, true, size = Canvas(), 0.75, 500
+    hits = torch.rand(20, size, generator=torch.Generator().manual_seed(0)) < true
+    for index, found in enumerate(hits.float().mean(dim=1).tolist()):
+        margin = 1.96 * (found * (1 - found) / size) ** 0.5
+        kind = RIGHT if abs(found - true) <= margin else WRONG
+        x, y = 0.45 * index, 25 * (found - true)
+        c.axes.plot([x, x], [y - 25 * margin, y + 25 * margin], color=COLOURS[kind], linewidth=3)
+        c.axes.plot(x, y, "o" if kind == RIGHT else "X", color=COLOURS[kind], markersize=10)
+    c.axes.plot([-0.4, 9], [0, 0], "--", color=INK)
+    c.text(9.2, 0, t("the accuracy on\nall possible reviews"), ha="left")
+    for accuracy in (0.7, true, 0.8):
+        c.text(-0.6, 25 * (accuracy - true), f"{accuracy:.0%}", ha="right")
+    c.text(4.3, 2.6, t("20 invented validation sets of 500 reviews"), bold=True)
     return c.finished()
 
 
@@ -169,4 +192,5 @@ def paired() -> Figure:
     return c.finished()
 
 
-PICTURES = [program, mini_batches, pooling, saving, reshape, three_runs, three_parts, leak, dropout, paired]
+PICTURES = [program, mini_batches, pooling, saving, reshape, three_runs, three_parts, intervals]
+PICTURES += [leak, dropout, paired]

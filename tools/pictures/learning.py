@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 import torch
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from helpers.canvas import Canvas
 from helpers.theme import PALETTE
@@ -20,6 +21,7 @@ def course_map() -> Figure:
         c.box(x, y, name, RIGHT if y else "plain", 3.6)
         for name, x, y in zip(stages, [0, 4.6] * 2, [2.6, 2.6, 0, 0], strict=True)
     ]
+    c.frame(Bbox.union(boxes[:2]).padded(0.2), RIGHT, linewidth=1.6, linestyle="--")
     c.text(6.8, 2.6, t("← the core"), ha="left")
     c.arrow((4.6, 2.0), (4.6, 1.3), (0, 1.3), (0, 0.6))
     join(c, boxes[0], boxes[1])
@@ -133,7 +135,7 @@ def adam() -> Figure:
     parts = [sheet(a.recent, "plain", t("the last four slopes"), rows=names, digits=1), ">"]
     parts += [sheet(column(a.average), "plain", t("average"), digits=1, width=1.2), "÷"]
     parts += [sheet(column(a.size), "plain", t("size"), digits=1, width=1.2), "="]
-    line(c, 0, *parts, sheet(column(a.average / a.size), WRONG, t("step"), digits=1, width=1.2))
+    line(c, 0, *parts, sheet(column(a.average / a.size), WRONG, t("result"), digits=1, width=1.2))
     return c.finished()
 
 

@@ -1,10 +1,12 @@
 """The pictures of Primer B, and the GRU."""
 
+from itertools import pairwise
+
 from matplotlib.figure import Figure
 
 from helpers.canvas import Canvas, Point
 
-from .parts import WRONG, below, cells, column, join, numbers, t
+from .parts import WRONG, below, cells, column, join, middle, numbers, t
 
 
 def embedding_rows() -> Figure:
@@ -54,7 +56,9 @@ def four_blocks() -> Figure:
     sums = c.sheet(2.8, 2.2, list(range(8)), title=t("four sums in one vector"), width=0.75)
     for index, name in enumerate(names):
         block = c.sheet(0.6 + 3 * index, 0, [2 * index, 2 * index + 1], width=0.75)
-        c.arrow((sums.x0 + 0.75 + 1.5 * index, sums.y0), (block.x0 + 0.75, block.y1))
+        c.frame(quarter := cells(sums, 0, left=index / 4, right=(index + 1) / 4))
+        c.frame(block)
+        c.arrow((middle(quarter)[0], quarter.y0 - 0.1), (middle(block)[0], block.y1 + 0.1))
         below(c, block, ("tanh" if index == 2 else "sigmoid") + f"\n{name}")
     return c.finished()
 
@@ -112,34 +116,21 @@ def lstm(lit: str = "") -> Figure:
 
 def gru() -> Figure:
     c = Canvas()
-    c.box(0, 4, t("old state") + "\nh = −0.8", "states")
-    c.box(12.2, 4, t("new state") + "\nh = −0.67", "states")
-    c.box(0, 1.6, "× U")
-    c.box(2.2, 0, t("reset gate") + " r")
-    c.box(5.0, 1.6, t("the candidate") + "\ng = 0.5", "states")
-    c.box(5.0, 0, t("token") + " x", "embeddings")
-    c.box(7.7, 2.8, t("update gate") + " z = 0.9")
-    c.box(10.1, 0, "1 − z = 0.1")
-    for sign in [(2.2, 1.6, "×"), (7.7, 4, "×"), (10.1, 4, "+"), (10.1, 1.6, "×")]:
-        c.sign(*sign)
-    for y, start, end in [
-        (4, 1.15, 7.4),
-        (4, 8, 9.8),
-        (4, 10.4, 11),
-        (1.6, 0.65, 1.9),
-        (1.6, 2.5, 3.5),
-        (1.6, 6.5, 9.8),
-    ]:
-        c.arrow((start, y), (end, y), kind="states", width=2.6)
-    for x, start, end in [
-        (0, 3.4, 2),
-        (2.2, 0.4, 1.3),
-        (5, 0.4, 1),
-        (7.7, 3.2, 3.7),
-        (10.1, 0.4, 1.3),
-        (10.1, 1.9, 3.7),
-    ]:
-        c.arrow((x, start), (x, end))
+    old = c.box(0, 4, t("old state") + "\nh = −0.8", "states")
+    new = c.box(12.2, 4, t("new state") + "\nh = −0.67", "states")
+    by_u, by_w = c.box(0, 1.6, "× U"), c.box(3.6, 0, "× W")
+    candidate = c.box(7.2, 1.6, t("the candidate") + "\ng = 0.5", "states")
+    reset, added = c.sign(1.8, 1.6, "×"), c.sign(3.6, 1.6, "+")
+    kept, written, blend = c.sign(7.2, 4, "×"), c.sign(10.1, 1.6, "×"), c.sign(10.1, 4, "+")
+    for path in ([old, kept, blend, new], [old, by_u, reset, added], [candidate, written, blend]):
+        for start, end in pairwise(path):
+            join(c, start, end, kind="states", width=2.6)
+    join(c, added, candidate, "tanh", kind="states", width=2.6)
+    join(c, c.box(3.6, -1.3, t("token") + " x", "embeddings"), by_w, kind="embeddings")
+    join(c, by_w, added, kind="embeddings")
+    join(c, c.box(1.8, 2.9, t("reset gate") + " r"), reset)
+    join(c, c.box(7.2, 5.3, t("update gate") + " z = 0.9"), kept)
+    join(c, c.box(10.1, 0, "1 − z = 0.1"), written)
     return c.finished()
 
 

@@ -98,8 +98,8 @@ def packing() -> Figure:
     c.sheet(0, -3.0, n.mask, "plain", t("its mask"), real=n.mask, width=1.77)
     steps = n.packed_ids.data.split(n.packed_ids.batch_sizes.tolist())
     c.text(4.4, -4.7, t("packed: only real tokens, one time step after another"), bold=True)
-    x = -2.2
-    for step, ids in enumerate(steps):
+    x = -1.25
+    for step, ids in enumerate(steps, start=1):
         area = c.sheet(x, -5.5, n.vocab.decode(ids))
         below(c, area, t("step {}").format(step))
         x = area.x1 + 0.15

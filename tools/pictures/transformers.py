@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import torch
 from matplotlib.figure import Figure
+from matplotlib.patches import Circle
 from matplotlib.transforms import Bbox
 
 from helpers.canvas import Canvas
@@ -80,7 +81,7 @@ def contexts() -> Figure:
     c, n = Canvas(), numbers("09")
     weights = torch.stack(n.weight_rows)
     parts = [
-        sheet(weights, "weights", t("weights"), rows=n.tokens, columns=n.tokens),
+        sheet(weights, "weights", t("weights"), rows=n.tokens, columns=n.tokens, digits=3),
         "@",
         sheet(n.values, "values", "V", digits=0),
     ]
@@ -137,11 +138,25 @@ def heads() -> Figure:
 def positions() -> Figure:
     c, n = Canvas(), numbers("11")
     tokens, places = [n.review[place] for place in (0, 6)], n.positions(7, 4)[[0, 6]]
-    rows = [t("“{}” at {}").format(token, place) for token, place in zip(tokens, (0, 6), strict=True)]
+    rows = [t('"{}" at {}').format(token, place) for token, place in zip(tokens, (0, 6), strict=True)]
     same, style = torch.tensor([[0.5, -0.5, 0.2, 0.0]] * 2), {"digits": 1, "width": 0.85, "top": 1.5}
     parts = [sheet(same, "embeddings", t("the same embedding"), rows=rows, **style), "+"]
     line(c, 0, *parts, sheet(places, "plain", t("two positions"), **style))
     line(c, -2.3, "=", sheet(same + places, "embeddings", t("different vectors"), **style), x=3.4)
+    return c.finished()
+
+
+def clock() -> Figure:
+    c, places = Canvas(), numbers("11").positions(6, 32)
+    for row, (hand, speed) in enumerate([(0, t("fast")), (4, t("slower")), (10, t("slow"))]):
+        y = -1.6 * row
+        c.text(-0.9, y, t("hand {}").format(hand) + f"\n{speed}", ha="right")
+        for place, (sine, cosine) in enumerate(places[:, [hand, 16 + hand]].tolist()):
+            c.axes.add_patch(Circle((1.6 * place, y), 0.68, fc="#f2f2f2", ec="#888888"))
+            c.arrow((1.6 * place, y), (1.6 * place + 0.68 * sine, y + 0.68 * cosine), width=2.6)
+    c.text(-0.9, 1.1, t("position"), ha="right", bold=True)
+    for place in range(len(places)):
+        c.text(1.6 * place, 1.1, str(place), bold=True)
     return c.finished()
 
 
@@ -218,5 +233,5 @@ def frozen() -> Figure:
     return c.finished()
 
 
-PICTURES = [asking, self_attention, projections, contexts, squares, heads, positions, transformer_block]
-PICTURES += [bert_block, masked_word, frozen]
+PICTURES = [asking, self_attention, projections, contexts, squares, heads, positions, clock]
+PICTURES += [transformer_block, bert_block, masked_word, frozen]

@@ -7,7 +7,7 @@ from attention_lessons.keyboards.stored import KINDS, stored_keyboards
 from helpers.canvas import Canvas
 from helpers.messages import say
 
-from .parts import RIGHT, WRONG, below, blank, cells, join, t
+from .parts import RIGHT, WRONG, below, blank, cells, join, middle, t
 
 _CHARACTERS, _LETTERS = "服务也", "fuwuye"  # each character has two letters
 
@@ -55,8 +55,8 @@ def bottleneck() -> Figure:
             c.arrow((3.25, -2.1), (3.25, -0.45), kind="plain")
             for final in (cells(states, 5, right=0.5), cells(states, 0, left=0.5)):  # forward, backward
                 c.frame(final, "values")
-            for place in (0, 5):
-                join(c, cells(states, place), vector, kind="values")
+                y = middle(final)[1]
+                c.arrow((final.x1, y), (states.x1 + 0.3, y), (vector.x0 - 0.08, 0), kind="values")
             for step in steps:
                 join(c, vector, step, kind="values")
     return c.finished()
