@@ -126,3 +126,8 @@ def test_chinese_and_dollars_are_drawn_with_the_bundled_font(caplog):
     figure.savefig(io.BytesIO(), format="png")
     assert not caplog.records
     assert figure.axes[0].title.get_fontname() == "Noto Sans SC"
+
+
+def test_only_dark_cells_have_white_numbers():
+    figure = helpers.matrix([[9, 1, 4.9, 9]], ["row"], list("abcd"), top=10, real=[[False, True, True, True]])
+    assert [text.get_color() == "white" for text in figure.axes[0].texts[:3]] == [False, False, True]

@@ -131,9 +131,9 @@ def _model(n: SimpleNamespace, reader: str, row: int, meaning: str, lit: str) ->
     c.text(0.6, edge + 1.3, meaning)
     numbered = c.sheet(0, 0, column(ids), rows=tokens)
     below(c, numbered, t("ids"))
+    c.arrow((numbered.x1 + 0.08, 0), (1.37, 0))
     c.part("embed", "read")
     embedded = c.sheet(1.45, 0, _first(vectors), "embeddings", **style)
-    join(c, numbered, embedded)
     below(c, embedded, t("embeddings"))
 
     c.part("read", "query", "attend")

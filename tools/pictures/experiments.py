@@ -62,6 +62,8 @@ def pooling() -> Figure:
         else:
             c.frame(cells(states, 3, right=0.5), WRONG)
             c.frame(cells(states, 0, left=0.5), WRONG)
+            c.text(states.x0 + 0.45, 0, "↓", 24)  # the direction in which each half has read
+            c.text(states.x0 + 1.35, 0, "↑", 24)
     return c.finished()
 
 

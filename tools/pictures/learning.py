@@ -45,10 +45,10 @@ def sum_axes() -> Figure:
     c, counts = Canvas(), numbers("A").counts
     names = {"rows": [t("review 1"), t("review 2")], "columns": ["good", "bad", "film"]}
     table = sheet(counts, "plain", "counts", digits=0, width=1.1, **names)
-    whole, by_review = line(c, 0, table, ">sum(dim=1)", sheet(column(counts.sum(dim=1)), digits=0))
+    whole, by_review = line(c, 0, table, ">sum(dim=1)", sheet(counts.sum(dim=1), digits=0, width=1.1))
     by_word = c.sheet(0, -2.3, counts.sum(dim=0), digits=0, width=1.1)
     join(c, whole, by_word, "sum(dim=0)")
-    c.text(by_review.x1 + 0.3, 0, t("a total for\neach review"), ha="left")
+    below(c, by_review, t("a total for\neach review"))
     below(c, by_word, t("a total for each word"))
     return c.finished()
 

@@ -116,7 +116,7 @@ def padding_leak() -> Figure:
         for half, name in enumerate(halves):
             c.text(x + 1.15 + 2.3 * half, 0.35, f"{name} {'↓↑'[half]}")
     c.frame(cells(area, 0, 2, left=0.5), WRONG)
-    c.text(2.3, -2.4, t("Orange frame: the padding has\nchanged these numbers."))
+    below(c, area, t("Orange frame: the padding has\nchanged these numbers."))
     return c.finished()
 
 
