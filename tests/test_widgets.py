@@ -47,6 +47,7 @@ def text_widget(request, classifier):
     return run_lesson(request.param, until="explorer")[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", AWKWARD, ids=lambda text: ascii(text[:10]))
 def test_awkward_text_gives_a_fresh_view_or_a_clear_message(text_widget, text):
     text_widget.controls["text"].value = "stale"

@@ -38,6 +38,7 @@ def test_with_nothing_attempted_no_solution_is_written(notebook):
     assert not Path("my_work").exists()
 
 
+@pytest.mark.slow
 def test_it_trains_once_answers_alike_and_explains_bad_input(notebook, capsys, monkeypatch):
     # This program shuffles with `random`, and has helpers with the names of the lesson's and of Python's.
     own = "def main(n):\n    return random.sample(range(n), n)\n"

@@ -35,6 +35,7 @@ def with_a_rare_class(seed):
     return [f"{'awful' if is_said else 'okay'} {next(noise)}" for is_said in says], labels
 
 
+@pytest.mark.slow
 def test_a_rare_class_is_found_and_its_probability_stays_honest(model, tmp_path):
     model.fit(*with_a_rare_class(0)).save(tmp_path / "saved")
     texts, labels = with_a_rare_class(1)
@@ -117,6 +118,7 @@ def test_a_mixture_of_languages_is_read_as_both(make):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("has_it", "wanted", "is_used"), [(True, None, True), (False, None, False), (True, False, False)]
 )

@@ -48,6 +48,7 @@ def test_a_text_with_two_labels_is_trained_on():
     assert all(split_rows(texts, labels, seed)[1].tolist() in ([20], [21]) for seed in range(10))
 
 
+@pytest.mark.slow
 def test_labels_that_can_only_be_memorised_score_as_chance():
     texts, labels = (
         [f"w{n}" for n in range(200)] * 4,

@@ -45,6 +45,7 @@ def test_it_learns_three_classes(model):
     assert_array_equal(model.classes_[probabilities.argmax(axis=1)], model.predict(texts))
 
 
+@pytest.mark.slow
 def test_the_defaults_learn_unspaced_chinese():
     things = ["房间", "服务", "早餐", "位置", "环境", "价格", "电池", "屏幕", "物流", "包装"]
     texts = [f"{a}和{b}都{word}" for a in things for b in things for word in ("不错", "糟糕")]
@@ -134,6 +135,7 @@ def test_overlong_texts_are_cut_and_the_user_is_told():
     assert model.inspect(start + " awful awful").cut == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("names", [(7, -1), (True, False), ("10", "9"), ("好", "差"), (1.0, 0.0)])
 def test_labels_come_back_as_they_were_given(names):
     labels = [names[label == "bad"] for label in LABELS]
@@ -146,6 +148,7 @@ def shuffled_index(values, **options):
     return pd.Series(values, index=random.Random(0).sample(range(len(values)), len(values)), **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "container",
     [tuple, iter, np.array, shuffled_index, lambda values: shuffled_index(values, dtype="category")],

@@ -199,6 +199,7 @@ def test_parts_that_do_not_fit_are_found_on_loading(path, kind):
         AttentionClassifier.load(path)
 
 
+@pytest.mark.slow
 def test_no_changed_byte_goes_unnoticed(path):
     content = path.read_bytes()
     for place in range(0, len(content), 3):

@@ -19,6 +19,7 @@ def model(request, encoder):
     return networks.get(request.param, CountingClassifier(method=request.param))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("names", "slips"), [(["bad", "good"], ["Bad", "god"]), ([1, 2], [0, 22])])
 def test_the_model_is_that_of_the_other_rows_and_the_slips_are_named(model, tmp_path, names, slips):
     labels = [names[label == "good"] for label in LABELS]
@@ -63,6 +64,7 @@ def test_slips_in_real_reviews_are_found(reviews, rows, slips):
     assert find_strays(reviews.text[:rows], labels) == dict.fromkeys(slips, "good")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "sizes",
     [[760, 40], [990, 3], [162, 162, 12], [380, 380, 40], [3, 3, 2], [6, 4, 1], [300, 200, *[5] * 12]],

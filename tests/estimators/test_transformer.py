@@ -29,6 +29,7 @@ def model(request, encoder):
     return small(encoder, fine_tune=request.param, max_epochs=4).fit(*planted(150, classes=3))
 
 
+@pytest.mark.slow
 def test_it_learns_and_its_query_finds_the_word_that_matters(model):
     assert model.score(*planted(90, classes=3, seed=1)) > 0.95
     tokens, weights = model.attend("the plot was awful and the cast")

@@ -31,6 +31,7 @@ def cells(path):
     return list(map(list, openpyxl.load_workbook(path).active.values))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("network", [False, True])
 def test_the_file_comes_back_whole(capsys, network):
     if network:

@@ -80,6 +80,7 @@ OTHER_WAYS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MISTAKES)
 def test_an_ordinary_mistake_fails_its_own_tests_and_no_others(name):
     *change, failed = MISTAKES[name]
@@ -123,6 +124,7 @@ def all_pass(monkeypatch):
     monkeypatch.setattr(marking, "run", run)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("all_pass")
 def test_a_folder_stays_with_its_assignment_and_the_other_gets_marks_of_its_own(tmp_path):
     hand_in(tmp_path, "ann/assignment", course.SOURCE)

@@ -18,6 +18,7 @@ from .tiny import GIVEN, RIGHT, cell, marks, notebook
 WRONG = "def double(x):\n    return x * x"  # right for 2
 
 
+@pytest.mark.slow
 def test_only_the_answer_moves_a_mark_and_the_teachers_environment_stays_unseen(tmp_path, monkeypatch):
     monkeypatch.setenv("GRADEBOOK", "private")
     loud = "get_ipython().ast_node_interactivity = 'all'\nget_ipython().showtraceback = lambda *a, **k: None"
@@ -45,6 +46,7 @@ def test_only_the_answer_moves_a_mark_and_the_teachers_environment_stays_unseen(
     assert "Not &lt;six&gt;." in next(tmp_path.glob("class/feedback/lenient*")).read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_teachers_notebook_is_marked_as_nbgrader_means_it(tmp_path):
     uses = "f = scale\ndel scale\ntry: twice(1)\nexcept NameError: pass\nelse: assert 0\nfinally: scale = f"
 

@@ -34,6 +34,7 @@ def minutes_of(lesson):
     return int(re.search(r"Allow (\d+) minutes", read(named([lesson])[0]).cells[0].source)[1])
 
 
+@pytest.mark.slow
 def test_a_deck_shows_what_it_names_and_its_lesson_links_to_it(small):
     first, figure, picture, formula, guess = parse(small / "en/first.slides.html").select("section")
     assert (first.h1.text, first.select_one(".content").text.strip()) == ("One", "Why?")

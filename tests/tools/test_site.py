@@ -121,6 +121,7 @@ def test_the_libraries_are_the_pinned_ones(node_modules):
         assert (vendor.FOLDER / name).read_bytes() == (node_modules / source).read_bytes(), name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", ["en", "zh"])
 def test_links_lead_to_pages(small, edition):
     cell = parse(small / edition / "01_one.html").find(id="cell-links")
